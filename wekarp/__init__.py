@@ -1,0 +1,90 @@
+"""Random-projection and random-oracle ensembles over WEKA's learners, with WEKA's own numbers.
+
+The names in ``__all__`` are the public interface; everything else may change between releases.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from wekarp._version import __version__
+from wekarp.errors import DataError, JavaError, SchemeError, WekarpError, WekarpWarning
+
+if TYPE_CHECKING:
+    from wekarp import plots, stats
+    from wekarp.data import Dataset, load
+    from wekarp.ensembles import (
+        AdaptiveProjectionEnsemble,
+        RandomOracleEnsemble,
+        RandomProjectionEnsemble,
+        TopFeaturesClassifier,
+        t_test_scores,
+    )
+    from wekarp.experiment import WekaKFold, compare, evaluate
+    from wekarp.jvm import configure_jvm
+    from wekarp.learners import IB1, Bagging, NaiveBayes, RandomSubSpace, WekaClassifier
+    from wekarp.models import load_model, save_model
+    from wekarp.results import load_results
+    from wekarp.schemes import from_scheme, to_scheme
+
+__all__ = [
+    "IB1",
+    "AdaptiveProjectionEnsemble",
+    "Bagging",
+    "DataError",
+    "Dataset",
+    "JavaError",
+    "NaiveBayes",
+    "RandomOracleEnsemble",
+    "RandomProjectionEnsemble",
+    "RandomSubSpace",
+    "SchemeError",
+    "TopFeaturesClassifier",
+    "WekaClassifier",
+    "WekaKFold",
+    "WekarpError",
+    "WekarpWarning",
+    "__version__",
+    "compare",
+    "configure_jvm",
+    "evaluate",
+    "from_scheme",
+    "load",
+    "load_model",
+    "load_results",
+    "plots",
+    "save_model",
+    "stats",
+    "t_test_scores",
+    "to_scheme",
+]
+
+# Imported on first use, so that `wekarp --help` does not wait for scikit-learn.
+_HOMES = {
+    "data": ("Dataset", "load"),
+    "ensembles": (
+        "AdaptiveProjectionEnsemble",
+        "RandomOracleEnsemble",
+        "RandomProjectionEnsemble",
+        "TopFeaturesClassifier",
+        "t_test_scores",
+    ),
+    "experiment": ("WekaKFold", "compare", "evaluate"),
+    "jvm": ("configure_jvm",),
+    "learners": ("IB1", "Bagging", "NaiveBayes", "RandomSubSpace", "WekaClassifier"),
+    "models": ("load_model", "save_model"),
+    "results": ("load_results",),
+    "schemes": ("from_scheme", "to_scheme"),
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name in ("plots", "stats"):
+        return import_module(f"wekarp.{name}")
+    for home, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"wekarp.{home}"), name)
+    raise AttributeError(f"module 'wekarp' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return list(__all__)
