@@ -1,0 +1,39 @@
+"""Flags that several commands share, so that each is spelt and explained once."""
+
+from typing import Annotated
+
+import typer
+
+Target = Annotated[
+    str | None,
+    typer.Option(
+        "--class",
+        metavar="NAME",
+        help="The class column: its name, its number from 1, first or last.  [default: last]",
+    ),
+]
+Ignore = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--ignore",
+        metavar="NAME",
+        help="Leave out a column, such as an id. Repeat the flag, or separate names with commas.",
+    ),
+]
+Encoding = Annotated[
+    str | None,
+    typer.Option(
+        "--encoding",
+        metavar="NAME",
+        help="The data's text encoding, such as cp1252 or utf-16.  [default: utf-8]",
+    ),
+]
+Scheme = Annotated[
+    str,
+    typer.Option(
+        "--scheme",
+        "-W",
+        metavar="SCHEME",
+        help='The classifier as a WEKA configuration string, such as "Bagging -I 10 -W IB1".',
+    ),
+]
