@@ -1,0 +1,52 @@
+"""The Experimenter's measures: finding one by name, and knowing which way is better."""
+
+import difflib
+import re
+from collections.abc import Sequence
+
+from wekarp.errors import DataError
+
+DEFAULT_METRIC = "Percent_correct"
+
+_ALIASES = {
+    "accuracy": "Percent_correct",
+    "error": "Percent_incorrect",
+    "kappa": "Kappa_statistic",
+    "auc": "Area_under_ROC",
+    "mae": "Mean_absolute_error",
+    "rmse": "Root_mean_squared_error",
+    "precision": "IR_precision",
+    "recall": "IR_recall",
+}
+_LOWER_IS_BETTER = re.compile(
+    r"incorrect|unclassified|error|false_|scheme_entropy|_time_|size|measurenum", re.IGNORECASE
+)
+
+
+def lower_is_better(metric: str) -> bool:
+    """Whether the measure is an error, a time or a size."""
+    return bool(_LOWER_IS_BETTER.search(metric))
+
+
+def in_words(metric: str) -> str:
+    """Return a measure's name as a heading."""
+    return metric.replace("_", " ")
+
+
+def find_metric(name: str | None, recorded: Sequence[str]) -> str:
+    """Return the recorded measure that `name` means, whatever its case and separators."""
+    if name is None:
+        # Like the Analyse panel, which turns to the second for a numeric class.
+        usual = (DEFAULT_METRIC, "Root_relative_squared_error", *recorded)
+        return next((metric for metric in usual if metric in recorded), DEFAULT_METRIC)
+    known = {_bare(metric): metric for metric in recorded}
+    for candidate in (name, _ALIASES.get(_bare(name), name)):
+        if _bare(candidate) in known:
+            return known[_bare(candidate)]
+    close = [known[match] for match in difflib.get_close_matches(_bare(name), known)]
+    hint = f"Did you mean {' or '.join(close)}?" if close else f"They have: {', '.join(recorded)}."
+    raise DataError(f"The results have no measure called {name!r}. {hint}")
+
+
+def _bare(name: str) -> str:
+    return re.sub(r"[\s_-]", "", name).lower()
