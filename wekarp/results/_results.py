@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from wekarp.errors import DataError
@@ -62,7 +63,9 @@ class Results:
         metric : str, default="Percent_correct"
             One of `metrics`.
         """
-        means = self._frame.groupby(["dataset", "scheme"])[find_metric(metric, self.metrics)].mean()
+        metric = find_metric(metric, self.metrics)
+        scores = self._frame.reindex(columns=[metric])[metric].replace([np.inf, -np.inf], np.nan)
+        means = scores.groupby([self._frame["dataset"], self._frame["scheme"]]).mean()
         return means.unstack().reindex(index=self.datasets, columns=list(self.schemes))
 
     def analyse(

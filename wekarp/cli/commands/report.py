@@ -1,0 +1,98 @@
+"""`wekarp report`: tables, tests and plots from saved results."""
+
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from wekarp._files import check_output, replacing
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    MARKDOWN = "markdown"
+    CSV = "csv"
+    LATEX = "latex"
+    HTML = "html"
+
+
+class Significance(StrEnum):
+    CORRECTED_T = "corrected-t"
+    PAIRED_T = "paired-t"
+    MANN_WHITNEY = "mann-whitney"
+    BAYESIAN = "bayesian"
+
+
+def report(
+    sources: Annotated[
+        list[Path],
+        typer.Argument(
+            metavar="DIR_OR_RESULTS...",
+            help="Folders from `wekarp compare -o`, or the Experimenter's ARFF or CSV files.",
+        ),
+    ],
+    base: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="The scheme to test against. [default: the first]"),
+    ] = None,
+    metric: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME", help="Any measure of the Experimenter's. [default: Percent_correct]"
+        ),
+    ] = None,
+    significance: Annotated[
+        Significance, typer.Option(case_sensitive=False, help="The test on each data set.")
+    ] = Significance.CORRECTED_T,
+    alpha: Annotated[float, typer.Option(help="The level of significance.")] = 0.05,
+    rope: Annotated[
+        float | None,
+        typer.Option(
+            help="The largest difference that the Bayesian test counts as none. "
+            "[default: 1 for a percentage, else 0.01]"
+        ),
+    ] = None,
+    intervals: Annotated[
+        bool, typer.Option("--intervals", help="Add confidence intervals of the accuracy.")
+    ] = False,
+    decimals: Annotated[
+        int | None, typer.Option(help="Decimals of means and deviations. [default: 2]")
+    ] = None,
+    form: Annotated[
+        Format | None,
+        typer.Option("--format", case_sensitive=False, help="[default: by -o's suffix, else text]"),
+    ] = None,
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output", "-o", metavar="FILE", dir_okay=False, help="Write the report here."
+        ),
+    ] = None,
+    plots: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", file_okay=False, help="Also save the plots here, as PDF."),
+    ] = None,
+) -> None:
+    """Turn saved results into tables, tests of significance and plots."""
+    from wekarp.report import compose, format_of
+    from wekarp.results import load_results
+    from wekarp.results._store import result_files
+
+    check_output(output, *(file for source in sources for file in result_files(source)))
+    chosen = form or format_of(output)
+    results = load_results(*sources)
+    analysis = results.analyse(
+        metric, base=base, significance=significance.value, alpha=alpha, rope=rope
+    )
+    text = compose(results, analysis, chosen, decimals=decimals, intervals=intervals)
+    if output is None:
+        sys.stdout.write(text)
+    else:
+        with replacing(output) as scratch:
+            scratch.write_text(text, encoding="utf-8")
+    if plots is not None:
+        from wekarp.report.figures import save_figures
+
+        save_figures(results, analysis, plots)

@@ -1,0 +1,85 @@
+"""What every plot shares: its colours, its figure, and how it is saved."""
+
+import io
+from pathlib import Path
+from typing import Any
+
+import matplotlib as mpl
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from wekarp._files import StrPath, replacing
+from wekarp.results.grid import one_line
+
+# Okabe and Ito's colours, which colour-blind readers can tell apart, less the faint yellow.
+PALETTE = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
+GREY = "#767676"
+MARKERS = ("o", "s", "^", "D", "v", "P", "X", "<", "*", ">", "h")
+
+Size = tuple[float, float]
+USUAL_SIZE = (6.4, 4.0)
+
+# Text stays text in the file, and the same plot gives the same bytes.
+_SAVING: dict[Any, Any] = {"pdf.fonttype": 42, "svg.fonttype": "none", "svg.hashsalt": "wekarp"}
+_UNDATED = {".pdf": {"CreationDate": None}, ".svg": {"Date": None}}
+
+
+def look(series: int) -> dict[str, Any]:
+    """Return a colour and a marker for a series, so that colour alone never carries meaning."""
+    return {"color": PALETTE[series % len(PALETTE)], "marker": MARKERS[series % len(MARKERS)]}
+
+
+def plain(text: str, longest: int = 48) -> str:
+    """Return a user's name as a label: on one line, cut in the middle if long, never mathtext."""
+    text = one_line(text)
+    if len(text) > longest:
+        text = f"{text[: longest // 2]}…{text[-((longest - 1) // 2) :]}"
+    return text.replace("$", r"\$")
+
+
+def axes_for(ax: Axes | None, size: Size = USUAL_SIZE) -> Axes:
+    """Return `ax`, or new axes that `pyplot.show` and notebooks will display."""
+    if ax is not None:
+        return ax
+    from matplotlib import pyplot  # Importing it is slow, and a command never needs it.
+
+    return _tidy(pyplot.figure(figsize=size, layout="constrained"))
+
+
+def detached_axes(size: Size = USUAL_SIZE) -> Axes:
+    """Return new axes that pyplot knows nothing of: they need no backend and no closing."""
+    return _tidy(Figure(figsize=size, layout="constrained"))
+
+
+def _tidy(figure: Figure) -> Axes:
+    ax = figure.add_subplot()
+    ax.spines[["top", "right"]].set_visible(False)
+    return ax
+
+
+def figure_of(ax: Axes) -> Figure:
+    """Return the whole figure, also for axes in a subfigure."""
+    figure = ax.figure.figure
+    assert isinstance(figure, Figure)
+    return figure
+
+
+def save_figure(ax: Axes, path: StrPath) -> None:
+    """Save the figure in the format that the file's suffix names."""
+    content = _rendered(ax, Path(path).suffix.lower())
+    with replacing(path) as scratch:
+        scratch.write_bytes(content)
+
+
+def as_svg(ax: Axes) -> bytes:
+    """Return the figure as SVG."""
+    return _rendered(ax, ".svg")
+
+
+def _rendered(ax: Axes, suffix: str) -> bytes:
+    content = io.BytesIO()
+    with mpl.rc_context(_SAVING):
+        figure_of(ax).savefig(
+            content, format=suffix[1:], dpi=150, bbox_inches="tight", metadata=_UNDATED.get(suffix)
+        )
+    return content.getvalue()

@@ -1,0 +1,88 @@
+"""A table as a LaTeX float with booktabs rules."""
+
+import re
+import unicodedata
+import warnings
+
+from wekarp.errors import WekarpWarning
+from wekarp.results.grid import Cell, Grid, one_line
+
+PREAMBLE = (
+    r"% Needs \usepackage{booktabs}. With \usepackage{graphicx}, a wide table shrinks to fit."
+)
+
+_GREEK = {
+    unicodedata.lookup(f"GREEK SMALL LETTER {name.replace('lambda', 'lamda')}"): rf"$\{name}$"
+    for name in (
+        "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma "
+        "tau upsilon phi chi psi omega"
+    ).split()
+}
+_ESCAPES = str.maketrans(
+    {
+        **{special: f"\\{special}" for special in "#$%&_{}"},
+        # After a row's \\, a bracket or a star would be taken as an argument.
+        **{bracket: f"{{{bracket}}}" for bracket in "[]*"},
+        **_GREEK,
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        "`": r"\textasciigrave{}",
+        '"': r"\texttt{\char34}",
+        "±": r"$\pm$",
+        "−": "$-$",
+    }
+)
+_BEYOND_PDFLATEX = re.compile(r"[^\x00-\u017f–—‘’“”…€]")  # noqa: RUF001
+_NEGATIVE_NUMBER = re.compile(r"^-(?=\d)")
+
+
+def latex(grid: Grid) -> str:
+    header, body, footer = grid.sections()
+    marked = [width > 0 for width in grid.mark_widths()]
+    # Marks have a column of their own, so that the figures stay aligned.
+    columns = "".join(
+        ("l" if column < grid.text_columns else "r") + (r"@{\,}l" if has_marks else "")
+        for column, has_marks in enumerate(marked)
+    )
+    lines = [r"\begin{table}[htbp]", r"\centering"]
+    if grid.title:
+        lines.append(rf"\caption{{{_text(grid.title)}}}")
+    lines += [
+        r"\smallskip",
+        r"\providecommand{\resizebox}[3]{#3}",
+        r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
+        rf"\begin{{tabular}}{{{columns}}}",
+    ]
+    for rule, rows in ((r"\toprule", header), (r"\midrule", body), (r"\midrule", footer)):
+        if rows:
+            lines.append(rule)
+            lines += [" & ".join(map(_cell, row, marked)) + r" \\" for row in rows]
+    lines += [r"\bottomrule", r"\end{tabular}}"]
+    if grid.notes:
+        lines.append(r"\par\smallskip\footnotesize\raggedright")
+        lines += [rf"{_text(note)}\par" for note in grid.notes]
+    table = "\n".join([*lines, r"\end{table}"])
+    if _BEYOND_PDFLATEX.search(table):
+        warnings.warn(
+            "Some names have letters that pdflatex lacks. Use lualatex or xelatex, with a font "
+            "that has them.",
+            WekarpWarning,
+            stacklevel=1,
+        )
+    return table
+
+
+def _cell(cell: Cell, has_marks: bool) -> str:
+    text = _text(_NEGATIVE_NUMBER.sub("−", cell.text))
+    if cell.bold:
+        text = rf"\textbf{{{text}}}"
+    return f"{text} & {_text(cell.mark)}" if has_marks else text
+
+
+def _text(text: str) -> str:
+    escaped = unicodedata.normalize("NFC", one_line(text)).translate(_ESCAPES)
+    return re.sub("-(?=-)", "-{}", escaped)  # WEKA's -- is not a dash.
