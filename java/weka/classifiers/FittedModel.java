@@ -1,0 +1,133 @@
+package weka.classifiers;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.ObjectInputFilter;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
+import weka.core.BatchPredictor;
+import weka.core.Instance;
+import weka.core.Instances;
+import weka.core.SerializationHelper;
+import weka.core.Utils;
+
+/** A trained classifier whose every prediction can start from the state that training left. */
+public final class FittedModel {
+  private final Classifier classifier;
+  private final PredictionState fitted;
+
+  private FittedModel(Classifier classifier) throws Exception {
+    this.classifier = classifier;
+    fitted = new PredictionState(classifier);
+  }
+
+  /** Trains a classifier on a copy of the rows, since some change the list that they are given. */
+  public static FittedModel fit(Classifier classifier, Instances train) throws Exception {
+    stopIfInterrupted();
+    classifier.buildClassifier(new Instances(train));
+    return new FittedModel(classifier);
+  }
+
+  public synchronized Classifier classifier() throws Exception {
+    fitted.restore();
+    return classifier;
+  }
+
+  /** Returns the rows' distributions end to end, as WEKA's Evaluation would obtain them. */
+  public synchronized double[] distributions(Instances rows, boolean resume) throws Exception {
+    Instances unlabelled = new Instances(rows);
+    for (Instance row : unlabelled) {
+      row.setClassMissing();
+    }
+    if (!resume) {
+      fitted.restore();
+    }
+    int classes = rows.numClasses();
+    double[] flat = new double[Math.multiplyExact(rows.numInstances(), classes)];
+    double[][] batch = inOneBatch(unlabelled, resume);
+    for (int i = 0; i < rows.numInstances(); i++) {
+      stopIfInterrupted();
+      double[] distribution =
+          batch != null ? batch[i] : classifier.distributionForInstance(unlabelled.instance(i));
+      System.arraycopy(distribution, 0, flat, i * classes, classes);
+    }
+    return flat;
+  }
+
+  /** Returns null where the rows must be predicted one at a time. */
+  private double[][] inOneBatch(Instances rows, boolean resume) throws Exception {
+    if (!(classifier instanceof BatchPredictor)
+        || !((BatchPredictor) classifier).implementsMoreEfficientBatchPrediction()) {
+      return null;
+    }
+    PredictionState before = resume ? new PredictionState(classifier) : fitted;
+    double[][] batch = ((BatchPredictor) classifier).distributionsForInstances(rows);
+    for (double[] distribution : batch) {
+      if (Utils.sum(distribution) == 0) {
+        // Bagging and its kin turn a member's exception into zeros; row by row, it is thrown.
+        before.restore();
+        return null;
+      }
+    }
+    return batch;
+  }
+
+  public synchronized byte[] toBytes() throws Exception {
+    return serialise(classifier());
+  }
+
+  /** Reads a trained classifier, refusing every class that a WEKA model has no need of. */
+  public static FittedModel fromBytes(byte[] bytes, String filterPattern) throws Exception {
+    ObjectInputFilter named = ObjectInputFilter.Config.createFilter(filterPattern);
+    StringBuilder refused = new StringBuilder();
+    try (ObjectInputStream in = open(bytes)) {
+      in.setObjectInputFilter(info -> {
+        // A hash table has a few slots an entry; any other array needs a byte an element.
+        boolean oversized = info.arrayLength() > 1024 + 8L * bytes.length;
+        ObjectInputFilter.Status status =
+            oversized ? ObjectInputFilter.Status.REJECTED : named.checkInput(info);
+        if (status == ObjectInputFilter.Status.REJECTED && refused.length() == 0) {
+          refused.append(info.serialClass() == null ? "data" : info.serialClass().getName());
+        }
+        return status;
+      });
+      return new FittedModel((Classifier) in.readObject());
+    } catch (IOException error) {
+      if (refused.length() > 0) {
+        throw new IOException("it holds " + refused + ", which is no part of a WEKA model");
+      }
+      throw error;
+    }
+  }
+
+  /** Reads a trained classifier from a source that is trusted already, such as a pickle. */
+  public static FittedModel fromTrustedBytes(byte[] bytes) throws Exception {
+    return new FittedModel((Classifier) deserialise(bytes));
+  }
+
+  public static byte[] serialise(Object object) throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
+      out.writeObject(object);
+    }
+    return bytes.toByteArray();
+  }
+
+  public static Object deserialise(byte[] bytes) throws Exception {
+    try (ObjectInputStream in = open(bytes)) {
+      return in.readObject();
+    }
+  }
+
+  /** WEKA's stream finds the classes of its packages too. */
+  private static ObjectInputStream open(byte[] bytes) throws IOException {
+    return SerializationHelper.getObjectInputStream(new ByteArrayInputStream(bytes));
+  }
+
+  private static void stopIfInterrupted() throws InterruptedException {
+    if (Thread.currentThread().isInterrupted()) {
+      throw new InterruptedException();
+    }
+  }
+}

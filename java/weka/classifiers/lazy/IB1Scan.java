@@ -1,0 +1,277 @@
+package weka.classifiers.lazy;
+
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * Screens all training rows in single precision, and measures exactly those that could be nearest.
+ *
+ * <p>A numeric value x is stored as z = (x - centre) / span, with its column's median and training
+ * range, so |z| is at most 1. Under the ranges in force, a column has the weight
+ * w = (span / range)^2, at most 1, and the squared distance from a query y to a row is
+ *
+ * <pre>  D = N + Q - 2 sum(w y z),  where  N = sum(w z^2)  and  Q = sum(w y^2).</pre>
+ *
+ * The weights go into the query's coefficients, so widening a range changes only N.
+ *
+ * <p><b>Error bound.</b> With A attributes, a term passes through at most 1.25 A + 8 roundings of
+ * relative size u = 2^-24, and as |2 w y z| &le; w y^2 + w z^2 the terms' magnitudes add up to at
+ * most 2 (N + Q). The screen is therefore within g (N + Q) of D, for g = (3 A + 40) u. A nominal
+ * column, or one with a missing value, adds a term of size m, and 2 g m to the bound. An absolute
+ * allowance covers what is lost in double precision: in updating N, in flushing tiny values to
+ * zero, and in IB1's own arithmetic. A row is skipped only if its lower bound exceeds the upper
+ * bound of another.
+ */
+final class IB1Scan {
+  /** Queries that share one pass over the columns. */
+  static final int TILE = 48;
+
+  /** Rows at a time, so that four columns stay in the first-level cache. */
+  private static final int BLOCK = 1024;
+
+  private static final int CENTRE_SAMPLE = 15;
+  private static final int SHORTLIST = 32;
+
+  /** One query's coefficients, and the rows that may yet prove nearest to it. */
+  private final class Screen {
+    final IB1Query query;
+    final float[] coefficients = new float[paddedWidth];
+
+    /** The columns whose weights this query changed, and by how much. */
+    int[] reweighed = {};
+    double[] changes;
+
+    boolean incomplete;
+
+    /** A row's distance lies between sum + below and sum + above + 2 g N. */
+    double below;
+    double above;
+
+    /** An upper bound on the nearest distance. */
+    double bound = Double.POSITIVE_INFINITY;
+
+    final int[] shortlist = new int[SHORTLIST];
+    final double[] lowerBounds = new double[SHORTLIST];
+    int listed;
+
+    Screen(IB1Query query) {
+      this.query = query;
+      if (query.metric != weighedBy) {
+        takeWeights();
+      }
+      double norm = 0;
+      double irregular = nominal.length;
+      for (int j = 0; j < numeric.length; j++) {
+        double offset = offset(j);
+        norm += offset * offset;
+        coefficients[j] = IB1Block.narrowed(-2 * offset * span[j] * inverseRange(j));
+        if (Double.isNaN(query.values[numeric[j]])) {
+          incomplete = true;
+          irregular += 2;
+        } else if (hasHoles[j]) {
+          irregular += square(IB1Metric.gap(query.scaled[numeric[j]])) + offset * offset;
+        }
+      }
+      double allowance = 0x1p-50 * numeric.length * (numeric.length + reweighings + 64.0);
+      double error = relativeError * (norm + 2 * irregular) + allowance;
+      below = norm - error;
+      above = norm + error;
+    }
+
+    private double inverseRange(int j) {
+      return query.metric.inverseRange[numeric[j]];
+    }
+
+    /** The query's distance from a column's centre, in ranges; zero if either is missing. */
+    private double offset(int j) {
+      double offset = (query.values[numeric[j]] - centre[j]) * inverseRange(j);
+      return Double.isNaN(offset) ? 0 : offset;
+    }
+
+    private void takeWeights() {
+      reweighed = new int[numeric.length];
+      changes = new double[numeric.length];
+      int count = 0;
+      for (int j = 0; j < numeric.length; j++) {
+        double weight = square(span[j] * inverseRange(j));
+        // The first metric's weights are within rounding of 1 unless a range has really grown.
+        if (Math.abs(weight - weights[j]) > 0x1p-48 * weight) {
+          reweighed[count] = j;
+          changes[count++] = weight - weights[j];
+          weights[j] = weight;
+        }
+      }
+      reweighed = Arrays.copyOf(reweighed, count);
+      reweighings += count;
+      weighedBy = query.metric;
+    }
+
+    /** Starts the sums from N and the terms that are no part of the dot product. */
+    void begin(IB1Block block, float[] sums) {
+      block.reweigh(reweighed, changes);
+      System.arraycopy(block.start, 0, sums, 0, block.size);
+      for (int j = 0; j < nominal.length; j++) {
+        block.addMismatches(j, query.values[nominal[j]], sums);
+      }
+      for (int j = 0; (incomplete || anyHoles) && j < numeric.length; j++) {
+        if (Double.isNaN(query.values[numeric[j]])) {
+          addGaps(block, j, sums);
+        } else if (hasHoles[j]) {
+          float term = (float) (square(IB1Metric.gap(query.scaled[numeric[j]])) - square(offset(j)));
+          for (int i : block.holes[j]) {
+            sums[i] += term;
+          }
+        }
+      }
+    }
+
+    /** Replaces a column's share of N by the gaps between its rows and the query's missing value. */
+    private void addGaps(IB1Block block, int j, float[] sums) {
+      double middle = Double.isNaN(centre[j]) ? 0 : query.metric.scaled(centre[j], numeric[j]);
+      double stretch = span[j] * inverseRange(j);
+      float[] column = block.values[j];
+      for (int i = 0; i < block.size; i++) {
+        double offset = column[i] * stretch;
+        sums[i] += (float) (square(IB1Metric.gap(middle + offset)) - offset * offset);
+      }
+      float rest = (float) (1 - square(IB1Metric.gap(middle)));
+      for (int i : block.holes[j]) {
+        sums[i] += rest;
+      }
+    }
+
+    /** Lists the rows whose sums leave them a chance. */
+    void sift(IB1Block block, float[] sums, float[] start) {
+      float limit = limit();
+      for (int i = next(sums, 0, block.size, limit); i < block.size;
+          i = next(sums, i + 1, block.size, limit)) {
+        if (listed == SHORTLIST) {
+          measureListed();
+        }
+        shortlist[listed] = block.first + i;
+        lowerBounds[listed++] = sums[i] + below;
+        bound = Math.min(bound, sums[i] + above + spread * start[i]);
+        limit = limit();
+      }
+    }
+
+    private float limit() {
+      return Math.nextUp((float) (bound - below));
+    }
+
+    /** Later rows on the list tend to be nearer, and a near row cuts the others' measuring short. */
+    void measureListed() {
+      for (; listed > 0; listed--) {
+        if (lowerBounds[listed - 1] <= bound) {
+          query.consider(rows[shortlist[listed - 1]], shortlist[listed - 1]);
+          bound = Math.min(bound, query.distance);
+        }
+      }
+    }
+  }
+
+  private final double[][] rows;
+  private final int[] numeric;
+  private final int[] nominal;
+  private final double[] span;
+  private final double[] centre;
+  private final int paddedWidth;
+  private final IB1Block[] blocks;
+  private final boolean[] hasHoles;
+  private boolean anyHoles;
+
+  /** g, and the factor that turns a starting sum N (1 - g) into 2 g N. */
+  private final double relativeError;
+  private final double spread;
+
+  /** The weights that the blocks' norms hold, or will once the tile in hand is done. */
+  private final double[] weights;
+  private IB1Metric weighedBy;
+  private long reweighings;
+
+  private final float[][] sums = new float[TILE][];
+
+  IB1Scan(double[][] rows, int[] numeric, int[] nominal, double[] span) {
+    this.rows = rows;
+    this.numeric = numeric;
+    this.nominal = nominal;
+    this.span = span;
+    relativeError = (3.0 * (numeric.length + nominal.length) + 40) * 0x1p-24;
+    spread = 2 * relativeError / (1 - relativeError);
+    centre = new double[numeric.length];
+    Arrays.setAll(centre, j -> roughMedian(numeric[j]));
+    weights = new double[numeric.length];
+    Arrays.fill(weights, 1);
+    hasHoles = new boolean[numeric.length];
+    blocks = new IB1Block[(rows.length + BLOCK - 1) / BLOCK];
+    int size = (rows.length + blocks.length - 1) / blocks.length;
+    for (int b = 0; b < blocks.length; b++) {
+      blocks[b] = new IB1Block(rows, b * size, Math.min(size, rows.length - b * size),
+          numeric, nominal, centre, span, 1 - relativeError);
+      for (int j = 0; j < numeric.length; j++) {
+        hasHoles[j] |= blocks[b].holes[j].length > 0;
+        anyHoles |= hasHoles[j];
+      }
+    }
+    paddedWidth = blocks[0].values.length;
+  }
+
+  /** Any value of the column would do; a central one keeps N, and so the bound, small. */
+  private double roughMedian(int attribute) {
+    double[] sample = new double[CENTRE_SAMPLE];
+    int count = 0;
+    for (int k = 0; k < CENTRE_SAMPLE; k++) {
+      double value = rows[(int) ((long) k * rows.length / CENTRE_SAMPLE)][attribute];
+      if (!Double.isNaN(value)) {
+        sample[count++] = value;
+      }
+    }
+    if (count == 0) {
+      return Arrays.stream(rows).mapToDouble(row -> row[attribute])
+          .filter(value -> !Double.isNaN(value)).findFirst().orElse(Double.NaN);
+    }
+    Arrays.sort(sample, 0, count);
+    return sample[count / 2];
+  }
+
+  void findNearest(List<IB1Query> tile) {
+    Screen[] screens = new Screen[tile.size()];
+    for (int t = 0; t < screens.length; t++) {
+      screens[t] = new Screen(tile.get(t));
+      if (sums[t] == null) {
+        sums[t] = new float[blocks[0].size];
+      }
+    }
+    float[][] starts = new float[screens.length][];
+    for (IB1Block block : blocks) {
+      for (int t = 0; t < screens.length; t++) {
+        screens[t].begin(block, sums[t]);
+        starts[t] = block.start;
+      }
+      for (int j = 0; j < paddedWidth; j += 4) {
+        for (int t = 0; t < screens.length; t++) {
+          block.addFourColumns(j, screens[t].coefficients, sums[t]);
+        }
+      }
+      for (int t = 0; t < screens.length; t++) {
+        screens[t].sift(block, sums[t], starts[t]);
+      }
+    }
+    for (Screen screen : screens) {
+      screen.measureListed();
+    }
+  }
+
+  private static int next(float[] sums, int from, int to, float limit) {
+    for (int i = from; i < to; i++) {
+      if (sums[i] <= limit) {
+        return i;
+      }
+    }
+    return to;
+  }
+
+  private static double square(double value) {
+    return value * value;
+  }
+}

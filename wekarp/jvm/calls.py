@@ -1,0 +1,93 @@
+"""Calling Java: its classes, its exceptions as Python's, and Ctrl-C during a long call."""
+
+import contextvars
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, wait
+from contextlib import contextmanager
+from functools import cache
+from typing import Any, TypeVar
+
+import jpype
+
+from wekarp._version import __version__
+from wekarp.errors import JavaError
+from wekarp.jvm.start import start
+
+Outcome = TypeVar("Outcome")
+
+OUT_OF_MEMORY = "java.lang.OutOfMemoryError"
+
+_class_named = cache(jpype.JClass)
+
+
+def java(name: str) -> Any:
+    """Return a Java class, starting the JVM if need be."""
+    start()
+    return _class_named(name)
+
+
+@contextmanager
+def java_errors() -> Iterator[None]:
+    """Turn a Java exception into a `JavaError`, which pickles."""
+    start()
+    try:
+        yield
+    except jpype.JException as thrown:
+        raise _translated(thrown) from None
+
+
+def _translated(thrown: Any) -> JavaError:
+    causes = [thrown]
+    while (cause := causes[-1].getCause()) is not None and len(causes) < 10:
+        causes.append(cause)
+    if any(isinstance(cause, java(OUT_OF_MEMORY)) for cause in causes):
+        heap = java("java.lang.Runtime").getRuntime().maxMemory() // 2**20
+        return JavaError(
+            f"Java has run out of memory (its heap is {heap} MB). Allow it more, for example "
+            f"with WEKARP_MAX_HEAP={2 * heap // 1024 + 1}g or configure_jvm(max_heap=...).",
+            OUT_OF_MEMORY,
+        )
+    name = str(thrown.getClass().getName())
+    message = str(thrown.getMessage() or name).strip()
+    return JavaError(message, name, str(thrown.stacktrace()))
+
+
+def interruptible(work: Callable[[], Outcome]) -> Outcome:
+    """Do `work` in another thread, so that Ctrl-C need not wait for a Java call to end."""
+    java_thread = java("java.lang.Thread")
+    if threading.current_thread() is not threading.main_thread():
+        return work()
+    outcome: Future[Outcome] = Future()
+    running: list[Any] = []
+
+    def run() -> None:
+        java_thread.attachAsDaemon()
+        running.append(java_thread.currentThread())
+        try:
+            outcome.set_result(work())
+        except BaseException as error:
+            outcome.set_exception(error)
+        finally:
+            java_thread.detach()
+
+    helper = threading.Thread(target=contextvars.copy_context().run, args=(run,), daemon=True)
+    helper.start()
+    try:
+        while not outcome.done():
+            wait([outcome], timeout=0.2)  # On Windows an endless wait cannot be interrupted.
+    except KeyboardInterrupt:
+        for thread in running:
+            thread.interrupt()
+        raise
+    helper.join()
+    return outcome.result()
+
+
+def versions() -> dict[str, str]:
+    """Return the versions of wekarp, WEKA and Java."""
+    return {
+        "wekarp": __version__,
+        "weka": str(java("weka.core.Version").VERSION).strip(),
+        "java": str(java("java.lang.System").getProperty("java.version")),
+    }

@@ -1,0 +1,41 @@
+"""What an ARFF header says, as plain Python values."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+
+@dataclass(frozen=True)
+class Attribute:
+    """A column. Values of the kinds "nominal" and "string" are indices into `labels`."""
+
+    name: str
+    kind: str = "numeric"
+    labels: tuple[str, ...] = ()
+    weight: float = 1.0
+    date_format: str = ""
+
+
+@dataclass(frozen=True)
+class Header:
+    """A relation's columns in file order, and which of them is the class."""
+
+    relation: str
+    attributes: tuple[Attribute, ...]
+    class_index: int
+
+    @cached_property
+    def features(self) -> tuple[Attribute, ...]:
+        return self.attributes[: self.class_index] + self.attributes[self.class_index + 1 :]
+
+    @property
+    def target(self) -> Attribute:
+        return self.attributes[self.class_index]
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.target.labels
+
+    @cached_property
+    def label_counts(self) -> tuple[int, ...]:
+        """How many labels each feature declares: 0 for a number or a date."""
+        return tuple(len(feature.labels) for feature in self.features)

@@ -1,0 +1,110 @@
+"""Arrays to WEKA's Instances and back, in bulk."""
+
+from typing import Any
+
+import jpype
+import numpy as np
+from numpy.typing import NDArray
+
+from wekarp.jvm.calls import java, java_errors
+from wekarp.jvm.header import Attribute, Header
+from wekarp.jvm.start import start
+
+Floats = NDArray[np.float64]
+
+# In the order of the type constants of WEKA's Attribute.
+_KINDS = ("numeric", "nominal", "string", "date", "relational")
+_PRIMITIVES = {
+    "f": (jpype.JDouble, np.float64),
+    "i": (jpype.JInt, np.int32),
+    "u": (jpype.JInt, np.int32),
+    "b": (jpype.JBoolean, np.bool_),
+}
+# Values that cross at a time, so that a large table is never held twice.
+_CHUNK = 2**20
+
+
+def to_java(values: NDArray[Any]) -> Any:
+    """Return a flat double[], int[] or boolean[] copy of an array."""
+    start()
+    primitive, dtype = _PRIMITIVES[values.dtype.kind]
+    return jpype.JArray(primitive)(np.ascontiguousarray(values, dtype=dtype).reshape(-1))
+
+
+def from_java(values: Any, dtype: Any = np.float64) -> NDArray[Any]:
+    """Return a copy of a primitive Java array."""
+    return np.array(memoryview(values), dtype=dtype) if len(values) else np.empty(0, dtype)
+
+
+@java_errors()
+def empty_instances(header: Header) -> Any:
+    """Return Instances with this header and no rows."""
+    attributes = header.attributes
+    strings = jpype.JArray(jpype.JString)
+    no_labels = strings(0)
+    return java("weka.core.BulkRows").header(
+        header.relation,
+        strings([a.name for a in attributes]),
+        to_java(np.array([_KINDS.index(a.kind) for a in attributes])),
+        jpype.JArray(strings)([strings(a.labels) if a.labels else no_labels for a in attributes]),
+        to_java(np.array([a.weight for a in attributes], dtype=float)),
+        strings([a.date_format for a in attributes]),
+        header.class_index,
+    )
+
+
+@java_errors()
+def to_instances(
+    header: Header, features: Floats, target: Floats, weights: Floats, sparse: NDArray[np.bool_]
+) -> Any:
+    """Return the rows as Instances; those flagged `sparse` are stored sparsely."""
+    data = empty_instances(header)
+    step = max(1, _CHUNK // len(header.attributes))
+    for first in range(0, len(target), step):
+        parts = (part[first : first + step] for part in (features, target, weights, sparse))
+        java("weka.core.BulkRows").append(data, *map(to_java, parts))
+    return data
+
+
+@java_errors()
+def header_of(data: Any) -> Header:
+    """Return the header of Instances. With no class set, the class is the last attribute."""
+    attributes = tuple(_attribute(data.attribute(a)) for a in range(data.numAttributes()))
+    class_index = int(data.classIndex()) % len(attributes)
+    return Header(str(data.relationName()), attributes, class_index)
+
+
+def _attribute(attribute: Any) -> Attribute:
+    kind = _KINDS[attribute.type()]
+    has_labels = kind in ("nominal", "string")
+    return Attribute(
+        str(attribute.name()),
+        kind,
+        tuple(map(str, java("weka.core.BulkRows").labels(attribute))) if has_labels else (),
+        float(attribute.weight()),
+        str(attribute.getDateFormat()) if kind == "date" else "",
+    )
+
+
+@java_errors()
+def arrays_of(data: Any) -> tuple[Floats, Floats, Floats, NDArray[np.bool_]]:
+    """Return the features, class, weights and sparse flags of Instances that have a class set."""
+    bulk = java("weka.core.BulkRows")
+    rows, width = int(data.numInstances()), int(data.numAttributes()) - 1
+    features = np.empty((rows, width))
+    step = max(1, _CHUNK // (width + 1))
+    for first in range(0, rows, step):
+        part = features[first : first + step]
+        part[:] = from_java(bulk.features(data, first, first + len(part))).reshape(part.shape)
+    return (
+        features,
+        from_java(data.attributeToDoubleArray(data.classIndex())),
+        from_java(bulk.weights(data)),
+        from_java(bulk.sparseFlags(data), np.bool_),
+    )
+
+
+@java_errors()
+def take_rows(data: Any, rows: NDArray[np.intp]) -> Any:
+    """Return Instances of the chosen rows, sharing their values with `data`."""
+    return java("weka.core.BulkRows").take(data, to_java(rows))

@@ -1,0 +1,113 @@
+"""A trained WEKA classifier, held in the JVM."""
+
+from functools import lru_cache
+from typing import Any
+
+from wekarp.jvm.calls import java, java_errors
+from wekarp.jvm.instances import Floats, from_java
+from wekarp.jvm.options import make
+
+_FITTED_MODEL = "weka.classifiers.FittedModel"
+# What a stored model may hold: WEKA's learners and data, and the plain values that they use.
+_ALLOWED_CLASSES = ";".join(
+    [
+        "maxdepth=5000",
+        # These read files, or deserialise more of their own accord.
+        "!weka.classifiers.misc.SerializedClassifier",
+        "!weka.core.SerializedObject",
+        "!weka.core.converters.**",
+        "!weka.core.scripting.**",
+        "!weka.core.packageManagement.**",
+        *(
+            f"weka.{package}.**"
+            for package in "attributeSelection classifiers clusterers core estimators filters".split()
+        ),
+        "no.uib.cipr.matrix.**",
+        *(
+            f"java.lang.{name}"
+            for name in (
+                "Boolean Byte Character Double Enum Float Integer Long Number Object Short String "
+                "StringBuffer StringBuilder"
+            ).split()
+        ),
+        *(
+            f"java.util.{name}"
+            for name in (
+                "ArrayList Arrays$ArrayList BitSet Calendar Date GregorianCalendar HashMap HashSet "
+                "Hashtable LinkedHashMap LinkedHashSet LinkedList Locale Map$Entry Properties "
+                "Random SimpleTimeZone Stack TimeZone TreeMap TreeSet Vector"
+            ).split()
+        ),
+        "java.io.File",
+        "java.math.*",
+        "java.text.*",
+        "sun.util.calendar.ZoneInfo",
+        "!*",
+    ]
+)
+
+
+class JavaModel:
+    """A trained classifier whose predictions are repeatable. It pickles."""
+
+    def __init__(self, fitted: Any) -> None:
+        self._fitted = fitted
+
+    @classmethod
+    def fit(cls, scheme: str, train: Any, seed: int | None = None) -> "JavaModel":
+        """Train a new classifier on Instances. A `seed` replaces a random classifier's own."""
+        with java_errors():
+            classifier = new_classifier(scheme, seed)
+            return cls(java(_FITTED_MODEL).fit(classifier, train))
+
+    @classmethod
+    def from_bytes(cls, stored: bytes) -> "JavaModel":
+        """Read what `to_bytes` wrote, through a filter on the classes that it may name."""
+        with java_errors():
+            return cls(java(_FITTED_MODEL).fromBytes(stored, _ALLOWED_CLASSES))
+
+    def to_bytes(self) -> bytes:
+        with java_errors():
+            return bytes(self._fitted.toBytes())
+
+    def distributions(self, rows: Any, resume: bool) -> Floats:
+        with java_errors():
+            flat = from_java(self._fitted.distributions(rows, resume))
+            return flat.reshape(-1, int(rows.numClasses()))
+
+    def classifier(self) -> Any:
+        """Return the Java classifier, as training left it."""
+        with java_errors():
+            return self._fitted.classifier()
+
+    def text(self) -> str:
+        with java_errors():
+            return str(self._fitted.classifier().toString())
+
+    def __reduce__(self) -> tuple[Any, tuple[bytes]]:
+        return _unpickle, (self.to_bytes(),)
+
+
+@java_errors()
+def new_classifier(scheme: str, seed: int | None = None) -> Any:
+    """Return an untrained classifier. A `seed` replaces a random classifier's own."""
+    classifier = java(_FITTED_MODEL).deserialise(_prototype(scheme))
+    if seed is not None and seed_of(classifier) is not None:
+        classifier.setSeed(seed)
+    return classifier
+
+
+def seed_of(classifier: Any) -> int | None:
+    is_random = isinstance(classifier, java("weka.core.Randomizable"))
+    return int(classifier.getSeed()) if is_random else None
+
+
+@lru_cache(maxsize=256)
+def _prototype(scheme: str) -> Any:
+    # Copying is far quicker than WEKA's search for the classes that a string names.
+    return java(_FITTED_MODEL).serialise(make("classifier", scheme))
+
+
+def _unpickle(stored: bytes) -> JavaModel:
+    with java_errors():
+        return JavaModel(java(_FITTED_MODEL).fromTrustedBytes(stored))

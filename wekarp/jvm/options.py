@@ -1,0 +1,177 @@
+"""WEKA's configuration strings: class names, options, and the objects that they describe."""
+
+import difflib
+import re
+from collections.abc import Sequence
+from functools import cache
+from itertools import pairwise
+from typing import Any
+
+import jpype
+
+from wekarp.errors import JavaError, SchemeError
+from wekarp.jvm.calls import java, java_errors
+
+FAST_IB1 = "weka.classifiers.lazy.FastIB1"
+_ORIGINAL_IB1 = "weka.classifiers.lazy.IB1"
+_KINDS = {
+    "classifier": "weka.classifiers.Classifier",
+    "filter": "weka.filters.Filter",
+    "evaluator": "weka.attributeSelection.AttributeEvaluator",
+}
+# What an option's value may name: those kinds, and kernels, searches, distances and the like.
+_PART_TYPES = (*_KINDS.values(), "weka.core.OptionHandler", "weka.attributeSelection.ASEvaluation")
+_NOT_PARTS = ("weka.gui.", "weka.knowledgeflow.", "weka.experiment.", "weka.core.converters.")
+_CLASS_NAME = re.compile(r"\.?([a-z]\w*\.)*[A-Z][\w$]*")
+_FLAGS_THAT_TAKE_CLASSES = ("-A", "-B", "-E", "-F", "-K", "-M", "-Q", "-S", "-W")
+
+
+def split_options(text: str) -> list[str]:
+    try:
+        with java_errors():
+            return [str(token) for token in java("weka.core.Utils").splitOptions(text)]
+    except JavaError as error:
+        if not error.java_class:
+            raise
+        raise SchemeError(f"Cannot read {text!r}: a quotation mark is not closed.") from None
+
+
+def join_options(tokens: Sequence[str]) -> str:
+    return str(java("weka.core.Utils").joinOptions(_strings(tokens)))
+
+
+@java_errors()
+def command_line(component: Any) -> str:
+    """Return a WEKA object's configuration string, as the GUI's "Copy configuration" gives it."""
+    return str(java("weka.core.Utils").toCommandLine(component)).strip()
+
+
+def serial_version(class_name: str) -> str:
+    """Return what the Experimenter records as a scheme's version."""
+    return str(java("java.io.ObjectStreamClass").lookup(_load(class_name)).getSerialVersionUID())
+
+
+@java_errors()
+def make(kind: str, text: str) -> Any:
+    """Return the "classifier", "filter" or "evaluator" that a configuration string describes."""
+    if not (tokens := split_options(text)):
+        raise SchemeError(f"The {kind}'s configuration string is empty; it starts with a name.")
+    name = resolve(kind, tokens[0])
+    options = _strings(_with_full_names(tokens[1:]))
+    component = _load(name).getConstructor().newInstance()
+    try:
+        with java_errors():
+            if isinstance(component, java("weka.core.OptionHandler")):
+                component.setOptions(options)
+            java("weka.core.Utils").checkForRemainingOptions(options)
+    except JavaError as error:
+        raise SchemeError(_option_fault(error, text, component)) from error
+    return component
+
+
+@cache
+def resolve(kind: str, name: str) -> str:
+    """Return the full name of the one class of this kind that has exactly this name."""
+    matches = [match for match in _classes_named(name) if _is_a(match, _KINDS[kind])]
+    if len(matches) == 1:
+        return matches[0]
+    if matches:
+        raise SchemeError(f"{name} could be {' or '.join(matches)}. Give the full name.")
+    raise _unknown(kind, name)
+
+
+def _unknown(kind: str, name: str) -> SchemeError:
+    package = _KINDS[kind].rpartition(".")[0]
+    known = {
+        full.rpartition(".")[2].lower(): full.rpartition(".")[2]
+        for full in _classes_containing(f"{package}.")
+        if "$" not in full and _is_a(full, _KINDS[kind])
+    }
+    known |= {"ib1": "IB1"} if kind == "classifier" else {}
+    close = difflib.get_close_matches(name.rpartition(".")[2].lower(), known, n=3, cutoff=0.65)
+    hint = f"Did you mean {' or '.join(known[match] for match in close)}? " if close else ""
+    return SchemeError(
+        f"WEKA has no {kind} named {name!r}. {hint}"
+        "If it comes from a WEKA package, install that and set WEKARP_PACKAGES=1."
+    )
+
+
+def _with_full_names(options: Sequence[str]) -> list[str]:
+    """Spell out nested class names, which WEKA would look up by suffix and find ambiguous."""
+    return [_full_value(flag, value) for flag, value in pairwise(["", *options])]
+
+
+def _full_value(flag: str, value: str) -> str:
+    name = next(iter(value.split()), "")
+    if flag == "-W" and name[:1].isalpha() and not _classes_named(name):
+        raise _unknown("classifier", name)
+    if not flag.startswith("-") or not _CLASS_NAME.fullmatch(name):
+        return value
+    classes = _classes_named(name)
+    parts = [c for c in classes if _is_a(c, *_PART_TYPES) and not c.startswith(_NOT_PARTS)]
+    if not parts:
+        if classes and ("." in name or flag in _FLAGS_THAT_TAKE_CLASSES):
+            raise SchemeError(f"{name} is not a WEKA classifier, a filter or a part of one.")
+        return value
+    # A search of BayesNet (-Q) is also called NaiveBayes.
+    likely = [c for c in parts if _is_a(c, _KINDS["classifier"]) != (flag == "-Q")] or parts
+    if len(likely) > 1:
+        raise SchemeError(f"{name} could be {' or '.join(likely)}. Give the full name.")
+    return f"{likely[0]} {join_options(_with_full_names(split_options(value)[1:]))}".strip()
+
+
+@cache
+def _classes_named(name: str) -> tuple[str, ...]:
+    name = name.removeprefix(".")
+    if name in ("IB1", "lazy.IB1") or (name == _ORIGINAL_IB1 and _load(name) is None):
+        return (FAST_IB1,)
+    if not _CLASS_NAME.fullmatch(name):
+        return ()
+    if "." in name and _load(name) is not None:
+        return (name,)
+    found = _classes_containing(f".{name}")
+    return tuple(sorted({full for full in found if full.endswith(f".{name}")}))
+
+
+def _classes_containing(text: str) -> list[str]:
+    discovery = java("weka.core.ClassDiscovery")
+    discovery.clearCache()  # This is also what makes it list the classes for the first time.
+    return [str(name) for name in discovery.find(text)]
+
+
+def _is_a(name: str, *types: str) -> bool:
+    loaded = _load(name)
+    return (
+        loaded is not None
+        and not java("java.lang.reflect.Modifier").isAbstract(loaded.getModifiers())
+        and any(java(wanted).class_.isAssignableFrom(loaded) for wanted in types)
+    )
+
+
+def _load(name: str) -> Any:
+    """Return a class without running any of its code, or None if there is no such class."""
+    try:
+        return java("weka.core.WekaPackageClassLoaderManager").forName(name, False)
+    except jpype.JException:
+        return None
+
+
+def _option_fault(error: JavaError, text: str, component: Any) -> str:
+    cause = str(error).replace("Illegal options:", "unknown option")
+    if error.java_class == "java.lang.NumberFormatException":
+        cause = f"expected a number ({cause[0].lower()}{cause[1:]})"
+    if error.java_class == "java.lang.ClassNotFoundException":
+        cause = f"WEKA has no class named {cause}"
+    message = f"In {text!r}: {cause.rstrip('.')}."
+    if isinstance(component, java("weka.core.OptionHandler")):
+        described = (str(option.synopsis()) for option in component.listOptions())
+        flags = dict.fromkeys(line.split()[0] for line in described if line.startswith("-"))
+        owner = component.getClass().getSimpleName()
+        if "-W" in flags and hasattr(component, "getClassifier"):
+            return f"{message} {owner} and its base take {' '.join(flags)}; the base's follow --."
+        return f"{message} {owner} takes {' '.join(flags)}."
+    return message
+
+
+def _strings(tokens: Sequence[str]) -> Any:
+    return jpype.JArray(java("java.lang.String"))(list(tokens))

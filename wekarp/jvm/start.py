@@ -1,0 +1,170 @@
+"""Starting the JVM on first use, or joining one that the user's script has started."""
+
+import logging
+import os
+import tempfile
+import threading
+import zipfile
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import jpype
+from jpype import JClass
+
+from wekarp.errors import JavaError
+from wekarp.jvm.locate import JAR, class_path, find_runtime
+from wekarp.jvm.settings import jvm_settings
+
+_FLAGS = (
+    "-XX:+IgnoreUnrecognizedVMOptions",
+    "-Xrs",  # Signals stay Python's.
+    "-XX:+UseSerialGC",  # Parallel work is done in processes, so a JVM keeps to one core.
+    "-XX:-UsePerfData",
+    "-XX:ObjectAlignmentInBytes=32",  # Vector loads then split fewer cache lines.
+    "-Xss16m",  # Deep trees are built and serialised by recursion.
+    "--enable-native-access=ALL-UNNAMED",
+    "-Dfile.encoding=UTF-8",
+    "-Duser.language=en",
+    "-Duser.country=US",
+    "-Djava.awt.headless=true",
+    "-Dweka.packageManager.offline=true",
+)
+# One of WEKA's own classes for each Java package that our jar adds to.
+_ANCHORS = (
+    "weka.core.Instances",
+    "weka.core.converters.ArffLoader",
+    "weka.classifiers.AbstractClassifier",
+    "weka.classifiers.evaluation.Evaluation",
+    "weka.classifiers.lazy.IBk",
+    "weka.classifiers.meta.Bagging",
+    "weka.experiment.Experiment",
+)
+
+_lock = threading.Lock()
+_ready = False
+_forked = False
+_kept_loggers: list[Any] = []  # Java forgets the level of a logger that nothing refers to.
+
+
+def start() -> None:
+    """Make sure that this process has a JVM with WEKA and our classes in it."""
+    global _ready
+    if _forked:
+        raise JavaError(
+            "This process was forked after the JVM had started, and Java cannot run in it. Use "
+            "n_jobs, joblib's default backend, or multiprocessing.get_context('spawn')."
+        )
+    if _ready:
+        if not jpype.isJVMStarted():
+            raise JavaError("The JVM was stopped and cannot restart. Leave out jvm.stop().")
+        return
+    with _lock:
+        if not _ready:
+            if jpype.isJVMStarted():
+                _join()
+            else:
+                _launch()
+            _ready = True
+
+
+def _launch() -> None:
+    settings = jvm_settings()
+    runtime = find_runtime()
+    flags = list(_FLAGS)
+    if settings["max_heap"]:
+        flags.append(f"-Xmx{settings['max_heap']}")
+    # WEKA insists on making a home folder, but has no use for it once it has started.
+    with tempfile.TemporaryDirectory(prefix="wekarp-", ignore_cleanup_errors=True) as scratch:
+        if not settings["packages"]:
+            flags += [f"-DWEKA_HOME={scratch}", "-Dweka.packageManager.loadPackages=false"]
+        elif settings["packages"] is not True:
+            flags.append(f"-DWEKA_HOME={settings['packages']}")
+        try:
+            jpype.startJVM(
+                *flags,
+                jvmpath=str(runtime.library),
+                classpath=[str(jar) for jar in (*class_path(), JAR)],
+                ignoreUnrecognized=True,
+                convertStrings=True,
+                interrupt=False,
+            )
+        except (OSError, RuntimeError) as error:
+            raise JavaError(
+                f"The Java in {runtime.home} did not start: {error}. Set JAVA_HOME to another."
+            ) from error
+        _load_weka_quietly()
+    _tell_wrapper(with_packages=bool(settings["packages"]))
+    if threading.current_thread() is not threading.main_thread():
+        JClass("java.lang.Thread").detach()  # Or Java waits for this thread at exit.
+
+
+def _load_weka_quietly() -> None:
+    logger = JClass("java.util.logging.Logger").getLogger("com.github.fommil")
+    logger.setLevel(JClass("java.util.logging.Level").OFF)
+    _kept_loggers.append(logger)
+    system = JClass("java.lang.System")
+    stderr = system.err
+    system.setOut(stderr)  # Some learners print remarks, which must not mix with results.
+    system.setErr(JClass("java.io.PrintStream")(JClass("java.io.OutputStream").nullOutputStream()))
+    try:
+        JClass("weka.core.WekaPackageManager").loadPackages(False, False, False)
+    finally:
+        system.setErr(stderr)
+
+
+def _tell_wrapper(with_packages: bool) -> None:
+    """Let python-weka-wrapper3 use this JVM, and make its own ``jvm.start()`` do nothing."""
+    # Importing it calls logging.basicConfig(), which leaves alone a root that has a handler.
+    guard = logging.NullHandler()
+    logging.root.addHandler(guard)
+    try:
+        wrapper: Any = import_module("weka.core.jvm")
+    finally:
+        logging.root.removeHandler(guard)
+    wrapper.started = True
+    wrapper.with_package_support = with_packages or None
+
+
+def _join() -> None:
+    """Define our classes beside WEKA's, whose class loader cannot be given another jar."""
+    try:
+        anchors = {name.rpartition(".")[0]: JClass(name) for name in _ANCHORS}
+    except TypeError as error:
+        raise JavaError(
+            "A JVM is already running without WEKA on its class path. Start it with "
+            "python-weka-wrapper3's jvm.start(), or let wekarp start it."
+        ) from error
+    system = JClass("java.lang.System")
+    known_jars = str(system.getProperty("java.class.path"))
+    if JAR not in map(Path, known_jars.split(os.pathsep)):
+        _define_classes(anchors)
+        system.setProperty("java.class.path", f"{known_jars}{os.pathsep}{JAR}")
+        JClass("weka.core.ClassDiscovery").clearClassCache()
+        JClass("weka.core.ClassDiscovery").clearCache()
+
+
+def _define_classes(anchors: dict[str, Any]) -> None:
+    handles = JClass("java.lang.invoke.MethodHandles")
+    with zipfile.ZipFile(JAR) as jar:
+        waiting = {name: jar.read(name) for name in jar.namelist() if name.endswith(".class")}
+    while waiting:
+        count = len(waiting)
+        for name, code in list(waiting.items()):
+            anchor = anchors[name.rpartition("/")[0].replace("/", ".")]
+            try:
+                handles.privateLookupIn(anchor, handles.lookup()).defineClass(code)
+            except JClass("java.lang.NoClassDefFoundError"):
+                continue  # Its superclass has yet to be defined.
+            del waiting[name]
+        if len(waiting) == count:
+            raise JavaError("The running JVM holds a WEKA that is not 3.9. Let wekarp start it.")
+
+
+def _note_fork() -> None:
+    global _forked
+    _forked = jpype.isJVMStarted()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_note_fork)
