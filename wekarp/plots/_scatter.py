@@ -110,8 +110,10 @@ def _name_points(ax: Axes, names: Sequence[str], points: np.ndarray) -> None:
     """Name the points far from the diagonal where a name covers no point and no other name."""
     figure = figure_of(ax)
     figure.draw_without_rendering()  # Fixes the layout, which the measurements below depend on.
-    radius = 3.5 * figure.dpi / 72
-    taken = [Bbox([at - radius, at + radius]) for at in ax.transData.transform(points)]
+    # A name keeps farther from other points than from its own, so it is clear whose it is.
+    reach = 8 * figure.dpi / 72
+    spots = [Bbox([at - reach, at + reach]) for at in ax.transData.transform(points)]
+    taken: list[Bbox] = []
     frame = ax.get_window_extent()
     for index in np.argsort(-np.abs(points[:, 1] - points[:, 0]), kind="stable")[:_MOST_NAMED]:
         x, y = points[index]
@@ -127,9 +129,9 @@ def _name_points(ax: Axes, names: Sequence[str], points: np.ndarray) -> None:
                 fontsize=8,
                 in_layout=False,
             )
-            box = label.get_window_extent().padded(radius / 3)
+            box = label.get_window_extent().padded(reach / 8)
             inside = frame.contains(box.x0, box.y0) and frame.contains(box.x1, box.y1)
-            if inside and not box.count_overlaps(taken):
+            if inside and not box.count_overlaps(taken + spots[:index] + spots[index + 1 :]):
                 taken.append(box)
                 break
             label.remove()

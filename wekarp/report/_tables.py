@@ -21,7 +21,7 @@ def evidence(analysis: Analysis) -> list[Grid]:
     if not analysis.methods():
         return []
     others = analysis.schemes[1:]
-    rows = [
+    rows: list[Row] = [
         [dataset, *(_evidence_cell(analysis.scores.get((dataset, scheme))) for scheme in others)]
         for dataset in analysis.datasets
     ]
@@ -48,7 +48,7 @@ def _probabilities(test: Posterior) -> list[str]:
 
 
 def across_datasets(results: Results, analysis: Analysis) -> list[Grid]:
-    """Mean ranks with Friedman's and Nemenyi's tests, and Holm's and Wilcoxon's against the base."""
+    """Mean ranks, Friedman's test, and Holm's, Nemenyi's and Wilcoxon's against the base."""
     if len(analysis.schemes) < 2:
         return []
     means = results.means(analysis.metric)[analysis.schemes]

@@ -176,7 +176,7 @@ def _typed(values: "pd.Series[Any]", path: Path) -> "pd.Series[Any]":
         wrong = pd.to_numeric(values, errors="coerce").isna() & values.notna()
         if name not in _KEYS and not values.str.contains(r"\d", na=False).any():
             return values  # A column of remarks.
-        place = wrong.idxmax()
+        place = str(wrong.idxmax())
         raise DataError(
             f"{path}, {place}: {name} is {values[place]!r}. Write a plain number with a decimal "
             "point, or ? for none."

@@ -49,7 +49,9 @@ class Results:
     @property
     def metrics(self) -> list[str]:
         """The names of the numeric measures."""
-        return [name for name in self._frame.select_dtypes("number") if name not in ROW_KEYS]
+        return [
+            name for name in self._frame.select_dtypes("number").columns if name not in ROW_KEYS
+        ]
 
     def to_frame(self) -> pd.DataFrame:
         """Return a row for each data set, scheme, run and fold, with a column for each measure."""

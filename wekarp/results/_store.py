@@ -178,7 +178,7 @@ def _without_repeats(frame: pd.DataFrame, path: Path) -> pd.DataFrame:
         own = frame["dataset"] == dataset
         counts = frame[own].groupby(keys).size()
         if counts.nunique() > 1:
-            _, scheme, run, *_ = counts.idxmax()  # type: ignore[str-unpack]
+            _, scheme, run, *_ = counts.idxmax()
             raise DataError(
                 f"{path} has {counts.max()} different results for {scheme} on {dataset} in run "
                 f"{run}, and fewer elsewhere, so they cannot be paired. Give each data file its "

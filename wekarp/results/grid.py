@@ -78,6 +78,8 @@ class Grid:
         rows = [row for section in sections for row in section]
         widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
         rule = "-" * (sum(widths) + 2 * (len(widths) - 1))
+        if self.text_columns >= len(widths):
+            rule = rule[:_NOTE_WIDTH]  # One long cell of words should not make the rule wrap too.
         blocks = ["\n".join(self._line(row, widths) for row in part) for part in sections if part]
         notes = "\n".join(
             textwrap.fill(one_line(note), _NOTE_WIDTH, break_on_hyphens=False)

@@ -35,10 +35,12 @@ def in_words(metric: str) -> str:
 
 def find_metric(name: str | None, recorded: Sequence[str]) -> str:
     """Return the recorded measure that `name` means, whatever its case and separators."""
+    if not recorded:
+        return name or DEFAULT_METRIC  # Everything failed, and the table will say why.
     if name is None:
         # Like the Analyse panel, which turns to the second for a numeric class.
         usual = (DEFAULT_METRIC, "Root_relative_squared_error", *recorded)
-        return next((metric for metric in usual if metric in recorded), DEFAULT_METRIC)
+        return next(metric for metric in usual if metric in recorded)
     known = {_bare(metric): metric for metric in recorded}
     for candidate in (name, _ALIASES.get(_bare(name), name)):
         if _bare(candidate) in known:

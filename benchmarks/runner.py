@@ -1,0 +1,110 @@
+"""What the runner costs, and what it gains from a second core.
+
+    python benchmarks/runner.py DATA_FOLDER
+
+DATA_FOLDER must hold magic and the data sets of the long run, as .arff or .arff.gz files.
+"""
+
+import argparse
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import wekarp
+from wekarp.jvm import java
+
+SHIPPED = Path(__file__).parent.parent / "arff"
+STOCK_SCHEMES = ("weka.classifiers.bayes.NaiveBayes", "weka.classifiers.trees.J48")
+
+
+def seconds(work, *arguments, **options):
+    start = time.perf_counter()
+    work(*arguments, **options)
+    return time.perf_counter() - start
+
+
+def weka_experiment(scheme, path, runs):
+    """Run WEKA's Experiment, without its slow measurement of sizes, which wekarp skips too."""
+    evaluator = java("weka.experiment.ClassifierSplitEvaluator")()
+    evaluator.setClassifier(java(scheme)())
+    evaluator.setNoSizeDetermination(True)
+    producer = java("weka.experiment.CrossValidationResultProducer")()
+    producer.setSplitEvaluator(evaluator)
+    with tempfile.TemporaryDirectory() as scratch:
+        listener = java("weka.experiment.CSVResultListener")()
+        listener.setOutputFile(java("java.io.File")(scratch, "results.csv"))
+        experiment = java("weka.experiment.Experiment")()
+        experiment.setResultProducer(producer)
+        experiment.setResultListener(listener)
+        experiment.setRunUpper(runs)
+        experiment.getDatasets().addElement(java("java.io.File")(str(path)))
+        experiment.initialize()
+        for _ in range(runs):
+            experiment.nextIteration()
+        experiment.postProcess()
+
+
+def overhead(path, runs, repeats):
+    """Time both in one warm JVM, turn about, each reading the file itself."""
+    for scheme in STOCK_SCHEMES:
+        weka_experiment(scheme, path, 1)
+        wekarp.compare(scheme, path, runs=1)
+        pairs = [
+            (
+                seconds(weka_experiment, scheme, path, runs),
+                seconds(wekarp.compare, scheme, path, runs=runs),
+            )
+            for _ in range(repeats)
+        ]
+        theirs, ours = map(statistics.median, zip(*pairs, strict=True))
+        print(
+            f"{scheme.rpartition('.')[2]} on {path.name}, {runs} x 10 folds, median of {repeats}: "
+            f"WEKA {theirs:.2f} s, wekarp {ours:.2f} s, ratio {ours / theirs:.2f}"
+        )
+
+
+def command(*arguments):
+    """Time `wekarp compare` in a new process, start-up included."""
+    line = [sys.executable, "-m", "wekarp", "compare", *map(str, arguments)]
+    return seconds(subprocess.run, line, check=True, stdout=subprocess.DEVNULL)
+
+
+def speed_up(paths, runs):
+    one, two = (command(*paths, "--runs", runs, "--jobs", jobs) for jobs in (1, 2))
+    print(
+        f"Default schemes on {', '.join(path.name for path in paths)}, {runs} x 10 folds: "
+        f"1 job {one:.1f} s, 2 jobs {two:.1f} s, speed-up {one / two:.2f}"
+    )
+
+
+def first_command(runs):
+    print(f"wekarp compare arff --runs {runs}: {command(SHIPPED, '--runs', runs):.1f} s")
+
+
+def main():
+    parts = ["overhead", "speed-up", "first-command"]
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--only", choices=parts, nargs="+", default=parts)
+    parser.add_argument("--runs", type=int, default=10)
+    parser.add_argument("--repeats", type=int, default=3, help="of the overhead measurement")
+    parser.add_argument("--overhead-data", default="magic", metavar="STEM")
+    parser.add_argument("--long-run", default=["magic", "spambase"], nargs="+", metavar="STEM")
+    options = parser.parse_args()
+
+    def find(stem):
+        return next(options.folder.glob(f"{stem}.arff*"), None) or parser.error(f"no {stem}.arff")
+
+    if "overhead" in options.only:
+        overhead(find(options.overhead_data), options.runs, options.repeats)
+    if "speed-up" in options.only:
+        speed_up([find(stem) for stem in options.long_run], options.runs)
+    if "first-command" in options.only:
+        first_command(options.runs)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,58 @@
+"""What the commands that run folds share."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from wekarp.results import Results
+
+PARTLY_FAILED = 1
+
+Folds = Annotated[
+    int | None,
+    typer.Option(metavar="N", help="Cross-validate with this many folds.  [default: 10]"),
+]
+Split = Annotated[
+    float | None,
+    typer.Option(metavar="PERCENT", help="Train on this percentage and test on the rest instead."),
+]
+PreserveOrder = Annotated[
+    bool, typer.Option("--preserve-order", help="Split the rows without shuffling them.")
+]
+Output = Annotated[
+    Path | None,
+    typer.Option(
+        "--output",
+        "-o",
+        metavar="DIR",
+        help="Save the results here. Folds are stored as they finish, and are not run again.",
+    ),
+]
+Jobs = Annotated[
+    int,
+    typer.Option(
+        "--jobs",
+        "-j",
+        metavar="N",
+        show_default=False,
+        help="The number of worker processes.  [default: one for each core]",
+    ),
+]
+Scheduler = Annotated[
+    str | None,
+    typer.Option(metavar="ADDRESS", help="Run on the Dask cluster with this scheduler instead."),
+]
+
+
+def finish(results: "Results") -> None:
+    """Say what failed, if anything did, and leave with the status for that."""
+    for failure in results.failures:
+        print(
+            f"wekarp: {failure.scheme} failed on {failure.dataset}: {failure.cause}",
+            file=sys.stderr,
+        )
+    if results.failures:
+        raise typer.Exit(PARTLY_FAILED)

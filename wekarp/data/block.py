@@ -1,0 +1,157 @@
+"""Rows as a file or a DataFrame has them, before any column is singled out as the class."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wekarp.data.table import Table
+from wekarp.data.text import listed, shown
+from wekarp.errors import DataError
+from wekarp.jvm import Attribute, Header
+
+Floats = NDArray[np.float64]
+Column = str | int
+Columns = Column | Iterable[Column] | None
+
+VALUES_PER_BLOCK = 1 << 19
+
+
+@dataclass(frozen=True)
+class Block:
+    """Consecutive rows. The labels of a text column may differ from block to block."""
+
+    attributes: tuple[Attribute, ...]
+    values: Floats
+    weights: Floats | None = None
+    sparse: NDArray[np.bool_] | None = None
+    lines: NDArray[np.integer] | None = None
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    @property
+    def names(self) -> list[str]:
+        return [attribute.name for attribute in self.attributes]
+
+    @classmethod
+    def of_table(cls, table: Table) -> "Block":
+        values = np.insert(table.features, table.header.class_index, table.target, axis=1)
+        return cls(table.header.attributes, values, table.weights, table.sparse)
+
+
+class Reader(Protocol):
+    """A file whose header has been read."""
+
+    relation: str
+    names: list[str]
+    target: str | None
+    """The class column, if the file names one."""
+
+    def check_size(self) -> None: ...
+
+    def blocks(self) -> Iterator[Block]:
+        """Yield the rows, in at least one block."""
+
+
+def find_columns(names: Sequence[str], wanted: Columns, flag: str, source: object) -> list[int]:
+    """Return the positions of columns that the user has named or numbered."""
+    if wanted is None:
+        return []
+    found: list[int] = []
+    for column in wanted if isinstance(wanted, Iterable) and not isinstance(wanted, str) else [wanted]:
+        if isinstance(column, str) and column not in names and "," in column:
+            found += find_columns(names, [part.strip() for part in column.split(",")], flag, source)
+        else:
+            found.append(_find_column(names, column, flag, source))
+    return found
+
+
+def _find_column(names: Sequence[str], column: Column, flag: str, source: object) -> int:
+    text, count = str(column), len(names)
+    if text in names:
+        return names.index(text)
+    if isinstance(column, int | np.integer):
+        if -count <= column < count:
+            return int(column) % count
+    elif text in ("first", "last"):
+        return 0 if text == "first" else count - 1
+    elif text.isdecimal() and 1 <= int(text) <= count:
+        return int(text) - 1
+    raise DataError(
+        f"{source} has no column {shown(text)} for {flag}. Its columns are {listed(list(names), 30)}."
+    )
+
+
+def choose_columns(
+    names: Sequence[str], target: Column | None, ignore: Columns, source: object
+) -> tuple[list[int], int]:
+    """Return the positions of the columns to keep and of the class, by default the last kept."""
+    ignored = set(find_columns(names, ignore, "--ignore", source))
+    kept = [position for position in range(len(names)) if position not in ignored]
+    if not kept:
+        raise DataError(f"{source} has no columns{' left after --ignore' if ignored else ''}.")
+    class_position = kept[-1] if target is None else _find_column(names, target, "--class", source)
+    if class_position in ignored:
+        raise DataError(f"{shown(names[class_position])} is the class, so it cannot be ignored.")
+    return kept, class_position
+
+
+def recode(codes: Floats, positions: Sequence[float] | Floats) -> Floats:
+    """Replace each index into one list of labels by `positions[index]`, keeping missing values."""
+    lookup = np.append(np.asarray(positions, dtype=np.float64), np.nan)
+    return lookup[np.nan_to_num(codes, nan=len(positions)).astype(np.intp)]
+
+
+def join(blocks: Iterable[Block], kept: Sequence[int]) -> Block:
+    """Put blocks end to end, with the labels of each column in order of first appearance."""
+    waiting = deque(blocks)
+    lengths = [len(block) for block in waiting]
+    first = waiting[0]
+    attributes = [first.attributes[position] for position in kept]
+    merged: dict[int, dict[str, int]] = {}
+    weights = _end_to_end([block.weights for block in waiting])
+    sparse = _end_to_end([block.sparse for block in waiting])
+    lines = _end_to_end([block.lines for block in waiting])
+    values = np.empty((sum(lengths), len(kept)))
+    start = 0
+    for length in lengths:
+        block = waiting.popleft()  # Each is freed once copied, so the data is never held twice.
+        part = values[start : start + length]
+        part[:] = block.values[:, kept]
+        start += length
+        if block.attributes is first.attributes:
+            continue
+        for column, position in enumerate(kept):
+            attribute = block.attributes[position]
+            if attribute.kind != "numeric" and attribute != first.attributes[position]:
+                known = attributes[column].labels
+                if column not in merged:
+                    merged[column] = {label: code for code, label in enumerate(known)}
+                codes = merged[column]
+                attributes[column] = attribute
+                if attribute.labels:
+                    positions = [codes.setdefault(label, len(codes)) for label in attribute.labels]
+                    part[:, column] = recode(part[:, column], positions)
+    for column, codes in merged.items():
+        attributes[column] = replace(attributes[column], labels=tuple(codes))
+    return Block(tuple(attributes), values, weights, sparse, lines)
+
+
+def _end_to_end(parts: list[NDArray[Any] | None]) -> NDArray[Any] | None:
+    present = [part for part in parts if part is not None]
+    return np.concatenate(present) if present else None
+
+
+def to_table(block: Block, relation: str, class_index: int) -> Table:
+    weighted = block.weights is not None and bool((block.weights != 1).any())
+    return Table(
+        Header(relation, block.attributes, class_index),
+        np.delete(block.values, class_index, axis=1),
+        block.values[:, class_index].copy(),
+        block.weights if weighted else None,
+        block.sparse if block.sparse is not None and block.sparse.any() else None,
+    )

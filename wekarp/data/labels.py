@@ -1,0 +1,25 @@
+"""What makes a column a set of labels, whichever kind of file or table it comes from."""
+
+import numpy as np
+
+from wekarp.data.block import Floats
+
+
+def label_text(value: object) -> str:
+    """Spell a value as a label. 1.0 is "1", since one missing value turns integers into floats."""
+    if isinstance(value, float | np.floating) and float(value).is_integer() and abs(value) < 1e16:
+        return str(int(value))
+    return str(value)
+
+
+def are_identifiers(distinct: int, count: int) -> bool:
+    """Tell whether text hardly ever repeats, as names and ids do, so that it cannot be learnt."""
+    return count >= 10 and distinct > 0.9 * count
+
+
+def are_class_codes(numbers: Floats) -> bool:
+    """Tell whether a class column's numbers stand for classes, rather than measure something."""
+    present = numbers[~np.isnan(numbers)]
+    distinct = np.unique(present)
+    whole = np.isfinite(distinct).all() and (distinct == np.floor(distinct)).all()
+    return bool(whole) and len(distinct) <= max(20, len(present) // 2)

@@ -1,0 +1,119 @@
+"""Lining up test rows with a training header, by column name and by label.
+
+WEKA itself compares nothing: the same labels declared in another order score 0% without an error.
+"""
+
+import warnings
+
+import numpy as np
+
+from wekarp.data.block import Block, Floats, recode
+from wekarp.data.table import Table
+from wekarp.data.text import listed, shown
+from wekarp.errors import DataError, WekarpWarning
+from wekarp.jvm import Attribute, Header
+
+_EXAMPLES = 5
+
+
+class Matcher:
+    """Turns blocks of rows into tables with the training header.
+
+    With `scored`, the rows must have the class column, and only labels that the header knows.
+    Without it, the class is left missing, whatever the rows say.
+    """
+
+    def __init__(self, header: Header, source: object, *, scored: bool) -> None:
+        self._header = header
+        self._source = source
+        self._scored = scored
+        self._unseen_labels: dict[str, list[str]] = {}
+        self._unseen_count: dict[str, int] = {}
+
+    def check_names(self, names: list[str]) -> None:
+        needed = self._header.attributes if self._scored else self._header.features
+        present = set(names)
+        if missing := [attribute.name for attribute in needed if attribute.name not in present]:
+            known = {attribute.name for attribute in self._header.attributes}
+            others = [name for name in names if name not in known]
+            raise DataError(
+                f"{self._source} lacks the column{'s' * (len(missing) > 1)} {listed(missing)} of "
+                f"the training data{f', and has {listed(others)}' if others else ''}. Columns are "
+                "matched by name: add or rename what is missing, or train without it (--ignore)."
+            )
+
+    def match(self, block: Block) -> Table:
+        self.check_names(block.names)
+        position_of = {name: position for position, name in enumerate(block.names)}
+        wanted = self._header.features
+        positions = [position_of[attribute.name] for attribute in wanted]
+        features = block.values.take(positions, axis=1)
+        for column, (attribute, position) in enumerate(zip(wanted, positions, strict=True)):
+            given = block.attributes[position]
+            if given.kind != attribute.kind or given.labels != attribute.labels:
+                features[:, column] = self._convert(features[:, column], given, attribute)
+        self._refuse_infinity(block, features)
+        target = np.full(len(block), np.nan)
+        if self._scored:
+            position = position_of[self._header.target.name]
+            given = block.attributes[position]
+            target = self._convert(block.values[:, position].copy(), given, self._header.target)
+        return Table(self._header, features, target, block.weights, block.sparse)
+
+    def warn(self) -> None:
+        """Report, once for all blocks, the values that were made missing."""
+        for name, labels in self._unseen_labels.items():
+            count = self._unseen_count[name]
+            warnings.warn(
+                f"{self._source}: the column {shown(name)} has labels that the training data "
+                f"lacks, such as {listed(labels)}. They count as missing "
+                f"({count:,} value{'s' * (count > 1)}).",
+                WekarpWarning,
+                stacklevel=3,
+            )
+
+    def _convert(self, values: Floats, given: Attribute, wanted: Attribute) -> Floats:
+        is_text = given.kind in ("nominal", "string")
+        if is_text != (wanted.kind in ("nominal", "string")) and not np.isnan(values).all():
+            raise DataError(
+                f"{self._source}: the column {shown(wanted.name)} is {given.kind}, but "
+                f"{wanted.kind} in the training data. Give it the same type in both."
+            )
+        if not is_text:
+            return values
+        code_of = {label: code for code, label in enumerate(wanted.labels)}
+        result = recode(values, [code_of.get(label, np.nan) for label in given.labels])
+        unseen = values[np.isnan(result) & ~np.isnan(values)].astype(np.intp)
+        if len(unseen):
+            self._note_unseen(wanted, [given.labels[code] for code in np.unique(unseen)], len(unseen))
+        return result
+
+    def _note_unseen(self, attribute: Attribute, labels: list[str], count: int) -> None:
+        name = attribute.name
+        if name == self._header.target.name:
+            raise DataError(
+                f"{self._source}: the class {shown(name)} has {listed(labels)}, which the training "
+                f"data does not declare (it has {listed(attribute.labels)}). Spell the labels "
+                "alike, declare them in the training file, or leave those rows out."
+            )
+        examples = dict.fromkeys(self._unseen_labels.get(name, []) + labels)
+        self._unseen_labels[name] = list(examples)[:_EXAMPLES]
+        self._unseen_count[name] = self._unseen_count.get(name, 0) + count
+
+    def _refuse_infinity(self, block: Block, features: Floats) -> None:
+        infinite = np.isinf(features)
+        if infinite.any():
+            row, column = np.argwhere(infinite)[0]
+            place = f"row {row + 1}" if block.lines is None else f"line {block.lines[row]}"
+            raise DataError(
+                f"{self._source}, {place}: {shown(self._header.features[column].name)} is infinite. "
+                "Replace infinity with a number or a missing value."
+            )
+
+
+def match_header(table: Table, header: Header, source: object = "The test data") -> Table:
+    """Return a test table with the columns and labels of a training header, in its order."""
+    matcher = Matcher(header, source, scored=True)
+    matched = matcher.match(Block.of_table(table))
+    matcher.warn()
+    return matched

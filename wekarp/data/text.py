@@ -1,0 +1,86 @@
+"""A text file, plain or gzipped, as passages of whole lines."""
+
+import gzip
+import re
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from wekarp.data.limits import Limit
+from wekarp.errors import DataError
+
+PASSAGE_LENGTH = 1 << 20
+
+# Bytes that cannot be decoded come through as lone surrogates, so that a comment may hold them.
+UNDECODED = re.compile("[\udc80-\udcff]")
+
+
+def fault(path: Path, line: int, message: str) -> DataError:
+    return DataError(f"{path}, line {line}: {message}")
+
+
+def shown(text: str) -> str:
+    """Quote a user's text for a message, cutting it short if it is long."""
+    return repr(text if len(text) <= 60 else f"{text[:57]}...")
+
+
+def listed(texts: "list[str] | tuple[str, ...]", most: int = 8) -> str:
+    more = f" and {len(texts) - most:,} more" if len(texts) > most else ""
+    return ", ".join(map(shown, texts[:most])) + more
+
+
+@dataclass(frozen=True)
+class TextFile:
+    path: Path
+    encoding: str | None
+    limit: Limit
+
+    def passages(self) -> Iterator[tuple[int, str]]:
+        """Yield the number of a line and some lines from there on, each ending in a newline."""
+        opener = gzip.open if self.path.suffix.lower() == ".gz" else open
+        encoding = self.encoding or "utf-8"
+        line = 1
+        try:
+            with opener(self.path, "rt", encoding=encoding, errors="surrogateescape") as stream:
+                while text := stream.read(PASSAGE_LENGTH):
+                    rest = stream.readline(self.limit.line)
+                    if len(rest) == self.limit.line:
+                        reason = f"a line has more than {self.limit.line:,} characters"
+                        raise self.limit.refusal(self.path, reason)
+                    text += rest
+                    if line == 1:
+                        text = text.removeprefix("\ufeff")
+                        if "\0" in text[:8]:
+                            raise self.undecodable(line)
+                    yield line, text if text.endswith("\n") else text + "\n"
+                    line += text.count("\n")
+        except LookupError:
+            raise DataError(
+                f"There is no text encoding {encoding!r}. Common ones are utf-8, cp1252 and utf-16."
+            ) from None
+        except UnicodeError as error:
+            raise self.undecodable(line) from error
+        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+            raise DataError(
+                f"{self.path} is cut short, damaged or not a gzip file ({error}). Copy it again, "
+                "or drop the .gz from its name if it is not compressed."
+            ) from error
+
+    def check_size(self, columns: int, header_lines: int) -> None:
+        """Count the lines, far faster than they can be parsed, and stop at the limit."""
+        length = 0
+        for line, text in self.passages():
+            length += len(text)
+            if length > self.limit.text:
+                reason = f"it holds more than {self.limit.text:,} characters"
+                raise self.limit.refusal(self.path, reason)
+            self.limit.check_shape(self.path, line - 1 + text.count("\n") - header_lines, columns)
+
+    def undecodable(self, line: int) -> DataError:
+        return fault(
+            self.path,
+            line,
+            f"this is not {self.encoding or 'UTF-8'} text. Give the file's encoding with "
+            "--encoding (in Python, encoding=), such as cp1252 or utf-16.",
+        )

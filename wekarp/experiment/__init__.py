@@ -1,0 +1,7 @@
+"""WEKA's Explorer (`evaluate`) and Experimenter (`compare`), and their folds."""
+
+from wekarp.experiment.experimenter import compare
+from wekarp.experiment.explorer import evaluate
+from wekarp.experiment.splitter import WekaKFold
+
+__all__ = ["WekaKFold", "compare", "evaluate"]

@@ -1,0 +1,150 @@
+"""Fitting and measuring folds. The same code runs in this process, in workers and on Dask."""
+
+import copy
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from functools import cache
+from typing import Any, NamedTuple
+
+from threadpoolctl import ThreadpoolController
+
+from wekarp.data.table import Table
+from wekarp.errors import WekarpError
+from wekarp.experiment.protocol import Protocol
+from wekarp.jvm.evaluation import fold_measures, model_measures
+from wekarp.jvm.folds import Partition
+from wekarp.learners.base import Learner
+
+Measures = dict[str, float]
+
+
+class Cell(NamedTuple):
+    run: int
+    fold: int
+
+
+class Pair(NamedTuple):
+    dataset: str
+    scheme: str
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Some folds of one scheme on one data set."""
+
+    pair: Pair
+    learner: Learner
+    protocol: Protocol
+    cells: list[Cell]
+
+
+@dataclass
+class Outcome:
+    """The folds of a batch that were finished, and why the others were not."""
+
+    measures: dict[Cell, Measures] = field(default_factory=dict)
+    seconds: float = 0.0
+    failure: str | None = None
+    warnings: list[tuple[str, type[Warning]]] = field(default_factory=list)
+
+
+class Bench:
+    """Measures folds of one table, keeping what consecutive folds can share."""
+
+    def __init__(self, table: Table) -> None:
+        # A copy shares the arrays, but takes its Java objects with it when the bench goes.
+        self._table = copy.copy(table)
+        self._reuse = ExitStack()
+        self._reused_by: tuple[str, int] | None = None
+        self._partitions: Iterator[tuple[int, Partition]] = iter(())
+        self._last = Cell(0, 0)
+
+    def run(self, batch: Batch) -> Outcome:
+        """Measure a batch. A scheme's exception comes back as text, which always pickles."""
+        outcome = Outcome()
+        start = time.perf_counter()
+        # One thread, so that workers do not crowd each other and sums do not depend on them.
+        with _thread_pools().limit(limits=1):
+            try:
+                for cell in batch.cells:
+                    outcome.measures[cell] = self.measure(
+                        batch.pair.scheme, batch.learner, batch.protocol, cell
+                    )
+            except Exception as error:
+                outcome.failure = describe(error)
+        outcome.seconds = time.perf_counter() - start
+        return outcome
+
+    def measure(self, label: str, learner: Learner, protocol: Protocol, cell: Cell) -> Measures:
+        """Return the Experimenter's measures of one fold."""
+        shift = protocol.seed_shift(cell.run)
+        if self._reused_by != (label, shift):
+            self.close()
+            self._reuse.enter_context(self._table.reuse())
+            self._reused_by = label, shift
+        part = self._partition(protocol, cell)
+        model = learner._seed_shifted(shift) if shift else learner._fresh()
+        return _measure(model, self._table.take(part.train), self._table.take(part.test))
+
+    def close(self) -> None:
+        """Free what the folds shared."""
+        self._reuse.close()
+        self._reused_by = None
+
+    def _partition(self, protocol: Protocol, cell: Cell) -> Partition:
+        # A fold's shuffle depends on those before it, so a run can only be read forwards.
+        last, self._last = self._last, Cell(0, 0)
+        if cell.run != last.run or cell.fold <= last.fold:
+            self._partitions = enumerate(protocol.partitions(self._table, cell.run), start=1)
+        part = next(part for fold, part in self._partitions if fold == cell.fold)
+        self._last = cell
+        return part
+
+
+def measure_cells(
+    learner: Learner, table: Table, protocol: Protocol, cells: Iterable[tuple[int, int]]
+) -> list[Measures]:
+    """Return the measures of chosen (run, fold) cells. Cells in ascending order are quickest."""
+    protocol.check(table, table.header.relation)
+    bench = Bench(table)
+    try:
+        return [bench.measure("", learner, protocol, Cell(*cell)) for cell in cells]
+    finally:
+        bench.close()
+
+
+def describe(error: BaseException) -> str:
+    """Return an exception as the cause of a failure."""
+    return str(error) if isinstance(error, WekarpError) else f"{type(error).__name__}: {error}"
+
+
+def _measure(model: Learner, train: Table, test: Table) -> Measures:
+    started = _clocks()
+    model._fit(train)
+    fitted = _clocks()
+    distributions = model._distributions(test)
+    tested = _clocks()
+
+    measures = {
+        "Date_time": float(datetime.now(UTC).strftime("%Y%m%d.%H%M")),
+        **fold_measures(train, test, distributions),
+        **model_measures(model._java_classifier()),
+    }
+    for phase, start, end in ("training", started, fitted), ("testing", fitted, tested):
+        elapsed, cpu = end[0] - start[0], end[1] - start[1]
+        measures[f"Elapsed_Time_{phase}"] = round(elapsed, 6)
+        measures[f"UserCPU_Time_{phase}"] = round(cpu, 6)
+        measures[f"UserCPU_Time_millis_{phase}"] = round(cpu * 1000, 3)
+    return measures
+
+
+def _clocks() -> tuple[float, float]:
+    return time.perf_counter(), time.process_time()
+
+
+@cache
+def _thread_pools() -> Any:
+    return ThreadpoolController()

@@ -1,0 +1,195 @@
+"""The outcome of one evaluation, and the Explorer's text for it."""
+
+import math
+import time
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from wekarp.data.table import Table
+from wekarp.errors import SchemeError
+from wekarp.jvm.evaluation import PooledScores, seconds_text
+from wekarp.learners.base import Learner
+
+# From this many on, the Explorer does not list the attributes.
+_MANY_ATTRIBUTES = 100
+
+
+class HeldOut(NamedTuple):
+    """One fold's test rows, in the order in which they were classified, and the answers."""
+
+    rows: NDArray[np.intp]
+    target: NDArray[np.float64]
+    distributions: NDArray[np.float64]
+
+
+class Fitted(NamedTuple):
+    model: Learner
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Mode:
+    """How a test mode is worded in the Explorer's text."""
+
+    description: str
+    heading: str
+    tested_on: str | None = None
+
+
+def fit_timed(learner: Learner, table: Table) -> Fitted:
+    """Fit a copy of the learner."""
+    model = learner._fresh()
+    start = time.perf_counter()
+    model._fit(table)
+    return Fitted(model, time.perf_counter() - start)
+
+
+class Evaluation:
+    """What `evaluate` found. ``str()`` of it is the Explorer's text.
+
+    Attributes
+    ----------
+    percent_correct, kappa : float
+        The two statistics most often quoted.
+    classes : list of str
+        The class labels, in declared order.
+    confusion_matrix : ndarray of shape (n_classes, n_classes)
+        A row for each actual class and a column for each predicted one. It holds integers
+        unless row weights make it fractional.
+    statistics : dict of str to float
+        Every figure of the summary, and the weighted averages over the classes.
+    per_class : DataFrame
+        The detailed accuracy, with a row for each class. An undefined measure is NaN.
+    statistics_text : str
+        The Explorer's text from the summary on, which needs no model of the full training set.
+    """
+
+    def __init__(
+        self,
+        learner: Learner,
+        table: Table,
+        mode: Mode,
+        scores: PooledScores,
+        held_out: list[HeldOut],
+        test_seconds: float,
+        first_fold: tuple[Learner, Table],
+        full_fit: Fitted | None = None,
+    ) -> None:
+        self._learner = learner
+        self._table = table
+        self._mode = mode
+        self._held_out = held_out
+        self._test_seconds = test_seconds
+        self._first_fold = first_fold
+        self._full_fit = full_fit
+        self.classes = list(table.header.classes)
+        self.statistics = scores.statistics()
+        self.statistics_text = scores.text()
+        self.percent_correct = self.statistics["percent_correct"]
+        self.kappa = self.statistics["kappa"]
+        self.per_class = pd.DataFrame(
+            scores.class_statistics(), index=pd.Index(self.classes, name="class")
+        )
+        matrix = scores.confusion_matrix()
+        self.confusion_matrix: NDArray[Any] = (
+            matrix if (matrix % 1).any() else matrix.astype(np.int64)
+        )
+
+    @property
+    def scheme(self) -> str | None:
+        """The configuration string to paste into the GUI; None if scikit-learn is involved."""
+        try:
+            return self._learner._scheme()
+        except SchemeError:
+            return None
+
+    @property
+    def model(self) -> Learner:
+        """The classifier fitted on the full training set, which is built when first asked for."""
+        return self._fitted().model
+
+    @cached_property
+    def predictions(self) -> pd.DataFrame:
+        """A row for each test row, in file order: row, fold, actual, predicted and p_LABEL."""
+        rows, target, distributions = map(np.concatenate, zip(*self._held_out, strict=True))
+        sizes = [len(fold.rows) for fold in self._held_out]
+        # WEKA takes the first largest positive share, and calls a row with none unclassified.
+        shares = np.nan_to_num(distributions)
+        predicted = np.where(shares.max(axis=1) > 0, shares.argmax(axis=1), -1)
+        labels = pd.CategoricalDtype(self.classes)
+        actual = np.nan_to_num(target, nan=-1).astype(int)
+        frame = pd.DataFrame(
+            {
+                "row": rows + 1,
+                "fold": np.repeat(np.arange(1, len(sizes) + 1), sizes),
+                "actual": pd.Categorical.from_codes(actual, dtype=labels),
+                "predicted": pd.Categorical.from_codes(predicted, dtype=labels),
+                **{f"p_{label}": distributions[:, i] for i, label in enumerate(self.classes)},
+            }
+        )
+        return frame.sort_values("row", ignore_index=True)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the figures as plain values that JSON can hold, with None where undefined."""
+        return {
+            "scheme": self.scheme,
+            "relation": self._table.header.relation,
+            "test_mode": self._mode.description,
+            **{name: _defined(value) for name, value in self.statistics.items()},
+            "classes": self.classes,
+            "confusion_matrix": self.confusion_matrix.tolist(),
+            "per_class": {
+                label: {name: _defined(value) for name, value in measures.items()}
+                for label, measures in self.per_class.iterrows()
+            },
+        }
+
+    def __str__(self) -> str:
+        model, seconds = self._fitted()
+        test_time = ""
+        if self._mode.tested_on:
+            test_time = (
+                f"\nTime taken to test model on {self._mode.tested_on}: "
+                f"{seconds_text(self._test_seconds)} seconds\n\n"
+            )
+        return (
+            f"=== Run information ===\n\n{self._run_information()}\n\n"
+            f"=== Classifier model (full training set) ===\n\n{model._text()}\n\n"
+            f"Time taken to build model: {seconds_text(seconds)} seconds\n\n"
+            f"=== {self._mode.heading} ===\n{test_time}{self.statistics_text}"
+        )
+
+    def __repr__(self) -> str:
+        return (
+            f"<Evaluation on {self._table.header.relation}, {self._mode.description}: "
+            f"{self.percent_correct:.4f}% correct>"
+        )
+
+    def _fitted(self) -> Fitted:
+        if self._full_fit is None:
+            self._full_fit = fit_timed(self._learner, self._table)
+        return self._full_fit
+
+    def _run_information(self) -> str:
+        header = self._table.header
+        names = [attribute.name for attribute in header.attributes]
+        listed = names if len(names) < _MANY_ATTRIBUTES else ["[list of attributes omitted]"]
+        class_name, options, _ = self._learner._key()
+        fields = [
+            ("Scheme:", f"{class_name} {options}"),
+            ("Relation:", header.relation),
+            ("Instances:", len(self._table)),
+            ("Attributes:", len(names)),
+            *(("", name) for name in listed),
+            ("Test mode:", self._mode.description),
+        ]
+        return "\n".join(f"{title:14}{value}" for title, value in fields)
+
+
+def _defined(value: float) -> float | None:
+    return float(value) if math.isfinite(value) else None

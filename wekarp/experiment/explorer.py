@@ -1,0 +1,143 @@
+"""One scheme on one data set, as WEKA's Explorer evaluates it."""
+
+import time
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wekarp.data import as_dataset, as_test_table
+from wekarp.data.table import Table
+from wekarp.errors import DataError
+from wekarp.experiment.evaluation import Evaluation, HeldOut, Mode, fit_timed
+from wekarp.experiment.protocol import Kind, Protocol, check_trainable, checked_seed
+from wekarp.jvm.evaluation import PooledScores
+from wekarp.learners.base import Learner
+from wekarp.schemes import as_learner
+
+_TEST_SET = "Evaluation on test set"
+
+
+def evaluate(
+    scheme: Any,
+    data: Any,
+    *,
+    folds: int | None = None,
+    split: float | None = None,
+    test: Any = None,
+    seed: int = 1,
+    preserve_order: bool = False,
+    target: str | None = None,
+    ignore: Sequence[str] | None = None,
+    encoding: str | None = None,
+) -> Evaluation:
+    """Evaluate a classifier as WEKA's Explorer does, with the same folds and statistics.
+
+    Parameters
+    ----------
+    scheme : str or classifier
+        A WEKA configuration string, or a wekarp, scikit-learn or python-weka-wrapper3
+        classifier. It is copied, and never fitted itself.
+    data : path, Dataset, DataFrame or Instances
+        The data, whose class must be nominal.
+    folds : int, optional
+        The number of folds of stratified cross-validation. This is the default, with 10.
+    split : float, optional
+        Train on this percentage of the rows instead, and test on the rest.
+    test : path, Dataset, DataFrame or Instances, optional
+        Train on all of `data` instead, and test on this.
+    seed : int, default=1
+        The seed of the folds or the split. It does not reach the classifier.
+    preserve_order : bool, default=False
+        Split the rows without shuffling them.
+    target, ignore, encoding : optional
+        As in `load`.
+
+    Returns
+    -------
+    Evaluation
+        It has `percent_correct`, `kappa`, `confusion_matrix`, `statistics`, `per_class`,
+        `predictions` and `model`, and prints as the Explorer's text.
+
+    See Also
+    --------
+    compare : Several schemes on several data sets, with tests of significance.
+    """
+    learner = as_learner(scheme)
+    dataset = as_dataset(data, target=target, ignore=ignore, encoding=encoding)
+    table = dataset._table
+    check_trainable(table, dataset.name)
+    return evaluate_table(
+        learner,
+        table,
+        folds=folds,
+        split=split,
+        test=None if test is None else as_test_table(test, table.header, encoding=encoding),
+        seed=seed,
+        preserve_order=preserve_order,
+    )
+
+
+def evaluate_table(
+    learner: Learner,
+    table: Table,
+    *,
+    folds: int | None = None,
+    split: float | None = None,
+    test: Table | None = None,
+    seed: int = 1,
+    preserve_order: bool = False,
+) -> Evaluation:
+    """Do the work of `evaluate`. A test table must have the training table's header."""
+    learner = learner._seed_shifted(0)
+    seed = checked_seed(seed)
+    if test is not None:
+        if folds is not None or split is not None or preserve_order:
+            raise DataError("A test set takes the place of folds and of a split: give only one.")
+        if np.isnan(test.target).all():
+            raise DataError(
+                "The test set has no row with a known class, so there is nothing to score. "
+                "To label new rows, use train and predict."
+            )
+        mode = Mode(
+            f"user supplied test set: {len(test)} instances", _TEST_SET, "supplied test set"
+        )
+        return _evaluate(learner, table, mode, [(table, test, np.arange(len(test)))])
+
+    kind: Kind = "cross-validation" if split is None else "explorer-split"
+    protocol = Protocol(kind, 1, folds, split, preserve_order)
+    protocol.check(table, table.header.relation)
+    if split is None:
+        mode = Mode(f"{protocol.folds}-fold cross-validation", "Stratified cross-validation")
+    else:
+        description = f"split {protocol.split}% train, remainder test"
+        mode = Mode(description, "Evaluation on test split", "test split")
+    with table.reuse():
+        parts = (
+            (table.take(part.train), table.take(part.test), part.test)
+            for part in protocol.partitions(table, seed)
+        )
+        return _evaluate(learner, table, mode, parts)
+
+
+def _evaluate(
+    learner: Learner,
+    table: Table,
+    mode: Mode,
+    parts: Iterable[tuple[Table, Table, NDArray[np.intp]]],
+) -> Evaluation:
+    scores = PooledScores(table)
+    held_out: list[HeldOut] = []
+    test_seconds = 0.0
+    for train, test, rows in parts:
+        fitted = fit_timed(learner, train)
+        start = time.perf_counter()
+        distributions = fitted.model._distributions(test)
+        test_seconds += time.perf_counter() - start
+        scores.add(train, test, distributions)
+        if not held_out:
+            first_fold = fitted.model, test
+        held_out.append(HeldOut(rows, test.target, distributions))
+    full_fit = fitted if train is table else None
+    return Evaluation(learner, table, mode, scores, held_out, test_seconds, first_fold, full_fit)

@@ -1,0 +1,55 @@
+"""Sharing this machine's cores and memory among workers."""
+
+import warnings
+from numbers import Integral
+from typing import Any
+
+import joblib
+
+from wekarp.errors import DataError, WekarpWarning
+from wekarp.jvm import java, jvm_settings
+
+_MEGABYTE = 2**20
+_UNITS = {"k": 2**10, "m": 2**20, "g": 2**30}
+# The rest of the memory is for the arrays and interpreters beside the heaps.
+_SHARE_FOR_HEAPS = 0.6
+_SMALLEST_DEFAULT_HEAP = 512 * _MEGABYTE
+
+
+def job_count(n_jobs: object) -> int:
+    """Return the number of workers that `n_jobs` means, as in scikit-learn."""
+    if n_jobs is None:
+        return 1
+    if not isinstance(n_jobs, Integral) or n_jobs == 0:
+        raise DataError(
+            f"The number of jobs must be at least 1, or -1 for one on each core; got {n_jobs!r}."
+        )
+    jobs = int(n_jobs)
+    return jobs if jobs > 0 else max(1, int(joblib.cpu_count()) + 1 + jobs)
+
+
+def share_memory(jobs: int) -> tuple[int, dict[str, Any]]:
+    """Return how many of `jobs` workers fit in memory together, and their JVM settings."""
+    settings = jvm_settings()
+    memory = _physical_memory()
+    budget = int(memory * _SHARE_FOR_HEAPS)
+    if chosen := settings["max_heap"]:
+        heap = int(chosen[:-1]) * _UNITS[chosen[-1]]
+    else:
+        heap = min(memory // 4, max(budget // jobs, _SMALLEST_DEFAULT_HEAP))
+        settings["max_heap"] = f"{heap // _MEGABYTE}m"
+    workers = max(1, min(jobs, budget // heap))
+    if workers < jobs:
+        warnings.warn(
+            f"Running {workers} of {jobs} jobs at a time: no more heaps of {settings['max_heap']} "
+            f"fit in {memory / 2**30:.1f} GB of memory. WEKARP_MAX_HEAP sets their size.",
+            WekarpWarning,
+            stacklevel=2,
+        )
+    return workers, settings
+
+
+def _physical_memory() -> int:
+    # Java knows this on every system, and respects a container's limit.
+    system = java("java.lang.management.ManagementFactory").getOperatingSystemMXBean()
+    return int(system.getTotalPhysicalMemorySize())

@@ -1,0 +1,230 @@
+"""Running an experiment: what is not yet stored is dealt to a pool, and stored as it returns."""
+
+import hashlib
+import queue
+import warnings
+from collections.abc import Mapping
+from contextlib import ExitStack, closing, suppress
+from dataclasses import asdict
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import sklearn
+
+from wekarp._files import StrPath, check_output
+from wekarp.data import Dataset
+from wekarp.errors import SchemeError, WekarpError
+from wekarp.experiment import store
+from wekarp.experiment.agenda import Agenda
+from wekarp.experiment.bench import Batch, Cell, Measures, Outcome, Pair
+from wekarp.experiment.cluster import ClusterPool
+from wekarp.experiment.machine import job_count, share_memory
+from wekarp.experiment.pools import Pool, SerialPool, WorkerPool
+from wekarp.experiment.progress import Meter
+from wekarp.experiment.protocol import Protocol
+from wekarp.jvm import versions
+from wekarp.learners.base import Learner
+from wekarp.results import Failure, Results, SchemeKey, write_results
+
+_TICK_SECONDS = 0.25
+_RESULT_FILES = ("results.arff", "experiment.json")
+
+
+def run_experiment(
+    learners: Mapping[str, Learner],
+    datasets: Mapping[str, Dataset],
+    protocol: Protocol,
+    *,
+    output: StrPath | None = None,
+    n_jobs: int | None = None,
+    client: Any = None,
+    progress: bool = False,
+) -> Results:
+    """Run every scheme on every data set. Both are keyed by the names to show in the table.
+
+    Bad input raises before any work is done. A scheme that fails later becomes a `Failure`.
+    """
+    jobs = job_count(n_jobs)
+    experiment = _Experiment(learners, datasets, protocol)
+    folder = None if output is None else _prepare_folder(Path(output), datasets)
+    with ExitStack() as cleanup:
+        if folder is not None:
+            experiment.resume_from(cleanup.enter_context(closing(store.Store(folder))))
+        agenda = experiment.agenda()
+        with closing(
+            Meter(experiment.size, experiment.size - agenda.folds_left, progress)
+        ) as meter:
+            if agenda.waiting:
+                with closing(_pool(datasets, min(jobs, agenda.folds_left), client)) as pool:
+                    experiment.carry_out(agenda, pool, meter)
+        results = experiment.results()
+        if folder is not None:
+            write_results(results, folder)
+    return results
+
+
+class _Experiment:
+    def __init__(
+        self, learners: Mapping[str, Learner], datasets: Mapping[str, Dataset], protocol: Protocol
+    ) -> None:
+        self._learners = {label: learner._seed_shifted(0) for label, learner in learners.items()}
+        self._keys = {label: SchemeKey(*each._key()) for label, each in self._learners.items()}
+        for name, dataset in datasets.items():
+            protocol.check(dataset._table, name)
+        self._datasets = {name: _describe(name, dataset) for name, dataset in datasets.items()}
+        self._protocol = protocol
+        self._versions = versions()
+        self._cells = [
+            Cell(run, fold)
+            for run in range(1, protocol.runs + 1)
+            for fold in range(1, protocol.folds_per_run + 1)
+        ]
+        self._done: dict[Pair, dict[Cell, Measures]] = {
+            Pair(name, label): {} for name in datasets for label in learners
+        }
+        self._failures: dict[Pair, str] = {}
+        self._store: store.Store | None = None
+        self._recipes = {pair: self._recipe(pair) for pair in self._done}
+        self.size = len(self._done) * len(self._cells)
+
+    def resume_from(self, stored: store.Store) -> None:
+        self._store = stored
+        self._done = {pair: stored.read(recipe) for pair, recipe in self._recipes.items()}
+
+    def agenda(self) -> Agenda:
+        missing = {
+            pair: [cell for cell in self._cells if cell not in done]
+            for pair, done in self._done.items()
+        }
+        sizes = {name: d["rows"] * (d["features"] + 1) for name, d in self._datasets.items()}
+        return Agenda(missing, sizes)
+
+    def carry_out(self, agenda: Agenda, pool: Pool, meter: Meter) -> None:
+        replies: queue.SimpleQueue[tuple[int, Outcome]] = queue.SimpleQueue()
+        latest: dict[int, Pair] = {}
+        busy: set[int] = set()
+
+        def reply(slot: int, outcome: Outcome) -> None:
+            replies.put((slot, outcome))
+
+        while agenda.folds_left:
+            slots = pool.slots(agenda)
+            for slot in slots:
+                if slot not in busy and len(busy) < len(slots) and agenda.waiting:
+                    pair, cells = agenda.deal(latest.get(slot), pool.batch_seconds)
+                    latest[slot] = pair
+                    busy.add(slot)
+                    batch = Batch(pair, self._learners[pair.scheme], self._protocol, cells)
+                    pool.submit(slot, batch, partial(reply, slot))
+            with suppress(queue.Empty):
+                slot, outcome = replies.get(timeout=_TICK_SECONDS)
+                busy.remove(slot)
+                self._record(latest[slot], outcome, agenda)
+            if self._store:
+                self._store.commit()
+            meter.show(agenda.folds_left, agenda.seconds_left() / len(slots))
+        if self._store:
+            self._store.flush()
+
+    def results(self) -> Results:
+        # A pair that failed is left out whole: the mean of the folds that happened to work
+        # would flatter it, and would depend on the order of the work.
+        rows = [
+            {**pair._asdict(), **cell._asdict(), **done[cell]}
+            for pair, done in self._done.items()
+            if pair not in self._failures
+            for cell in self._cells
+        ]
+        frame = pd.DataFrame(rows, columns=None if rows else [*Pair._fields, *Cell._fields])
+        if self._protocol.folds is None:
+            frame = frame.drop(columns="fold")
+        return Results(
+            frame,
+            self._keys,
+            datasets=list(self._datasets),
+            recipe={
+                "protocol": asdict(self._protocol),
+                "datasets": list(self._datasets.values()),
+                "versions": self._versions,
+            },
+            failures=[
+                Failure(*pair, self._failures[pair])
+                for pair in self._done
+                if pair in self._failures
+            ],
+        )
+
+    def _record(self, pair: Pair, outcome: Outcome, agenda: Agenda) -> None:
+        self._done[pair].update(outcome.measures)
+        if self._store and outcome.measures:
+            self._store.write(self._recipes[pair], outcome.measures)
+        if outcome.failure is None:
+            agenda.finish(pair, len(outcome.measures), outcome.seconds)
+        else:
+            self._failures.setdefault(pair, outcome.failure)
+            agenda.abandon(pair)
+        for message, category in outcome.warnings:
+            warnings.warn(message, category, stacklevel=1)
+
+    def _recipe(self, pair: Pair) -> dict[str, Any]:
+        """Return all that decides a fold's result. Java's version and the run count do not."""
+        protocol = asdict(self._protocol)
+        del protocol["runs"]
+        learner = self._learners[pair.scheme]
+        engine = {name: self._versions[name] for name in ("wekarp", "weka")}
+        try:
+            learner._scheme()
+        except SchemeError:
+            engine["scikit-learn"] = sklearn.__version__
+        return {
+            "data": self._datasets[pair.dataset]["content"],
+            "scheme": list(self._keys[pair.scheme]),
+            "protocol": protocol,
+            "versions": engine,
+        }
+
+
+def _describe(name: str, dataset: Dataset) -> dict[str, Any]:
+    table, path = dataset._table, dataset._path
+    sha256 = None
+    if path is not None and path.is_file():
+        with path.open("rb") as file:
+            sha256 = hashlib.file_digest(file, "sha256").hexdigest()
+    return {
+        "name": name,
+        "relation": table.header.relation,
+        "file": None if path is None else str(path),
+        "sha256": sha256,
+        "content": store.content_hash(table),
+        "rows": len(table),
+        "features": len(table.header.features),
+        "target": table.header.target.name,
+    }
+
+
+def _prepare_folder(folder: Path, datasets: Mapping[str, Dataset]) -> Path:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise WekarpError(f"Cannot make the output folder {folder}: {error.strerror}.") from error
+    is_ours = any((folder / name).exists() for name in (store.FILE_NAME, "experiment.json"))
+    for name in _RESULT_FILES:
+        check_output(folder / name, *(dataset._path for dataset in datasets.values()))
+        if (folder / name).exists() and not is_ours:
+            raise WekarpError(
+                f"{folder / name} was not written by wekarp. Choose another output folder."
+            )
+    return folder
+
+
+def _pool(datasets: Mapping[str, Dataset], jobs: int, client: Any) -> Pool:
+    tables = {name: dataset._table for name, dataset in datasets.items()}
+    if client is not None:
+        return ClusterPool(tables, client)
+    if jobs > 1:
+        workers, jvm = share_memory(jobs)
+        if workers > 1:
+            return WorkerPool(tables, workers, jvm)
+    return SerialPool(tables)

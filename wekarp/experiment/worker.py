@@ -1,0 +1,51 @@
+"""A worker process: it reads batches from standard input and writes their outcomes back."""
+
+import os
+import pickle
+import queue
+import signal
+import sys
+import threading
+import warnings
+from typing import Any
+
+from wekarp.experiment.bench import Bench, Outcome, describe
+from wekarp.jvm import configure_jvm
+
+
+def _listen(requests: "queue.SimpleQueue[Any]") -> None:
+    try:
+        while True:
+            requests.put(pickle.load(sys.stdin.buffer))
+    finally:
+        # The pipe closes however the parent ends, so not even kill -9 leaves a worker behind.
+        os._exit(0)
+
+
+def _answer(bench: Bench, pickled_batch: bytes) -> Outcome:
+    with warnings.catch_warnings(record=True) as caught:
+        try:
+            outcome = bench.run(pickle.loads(pickled_batch))
+        except Exception as error:
+            outcome = Outcome(failure=describe(error))
+    outcome.warnings = [(str(warning.message), warning.category) for warning in caught]
+    return outcome
+
+
+def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    replies = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # What a learner prints must not get among the replies.
+    requests: queue.SimpleQueue[Any] = queue.SimpleQueue()
+    threading.Thread(target=_listen, args=[requests], daemon=True).start()
+    configure_jvm(**requests.get())
+    while True:
+        table, pickled_batch = requests.get()
+        if table is not None:
+            bench = Bench(table)
+        replies.write(pickle.dumps(_answer(bench, pickled_batch)))
+        replies.flush()
+
+
+if __name__ == "__main__":
+    main()
