@@ -2,16 +2,15 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 from itertools import chain
 
 import numpy as np
 
-from wekarp.data.block import VALUES_PER_BLOCK, Block
+from wekarp.data.block import VALUES_PER_BLOCK, Block, join
 from wekarp.data.text import UNDECODED, TextFile, fault, listed, shown
 from wekarp.errors import DataError
-from wekarp.jvm import Attribute
+from wekarp.jvm import Header
 from wekarp.jvm.arff import ArffParser, ParseFailure
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
@@ -25,7 +24,7 @@ _CONTENT = re.compile(r"^[ \t]*+[^%\s].*", re.MULTILINE)
 _RANGE = re.compile(r"(real|integer|numeric)\[.*", re.IGNORECASE)
 _TYPES = ("numeric", "real", "integer", "string", "date", "{")
 
-_UNCLOSED = "a quote is not closed. Close it; put a value that holds an apostrophe in \"...\"."
+_UNCLOSED = 'a quote is not closed. Close it; put a value that holds an apostrophe in "...".'
 
 
 def starts_as_arff(file: TextFile) -> bool:
@@ -67,30 +66,25 @@ class ArffReader:
     def check_size(self) -> None:
         self._file.check_size(len(self.names), self._header_lines)
 
-    def blocks(self) -> Iterator[Block]:
+    def read(self, kept: Sequence[int], class_position: int) -> Block:
+        return join(self.blocks(), kept)
+
+    def blocks(self, like: Header | None = None) -> Iterator[Block]:
         most = max(1, VALUES_PER_BLOCK // len(self.names))
         yield Block(self._parser.attributes, np.empty((0, len(self.names))))
         for first, text in chain([(self._header_lines, self._first_rows or "")], self._passages):
             if not text.isascii() and UNDECODED.search(text):
-                lines = enumerate(text.split("\n"), first)
-                text = "\n".join(self._code(number, line) for number, line in lines)
+                numbered = enumerate(text.split("\n"), first)
+                text = "\n".join(self._code(number, line) for number, line in numbered)
             if "@" in text and len(self.names) > 1:
                 text = _END.sub("", text)
             try:
                 for rows in self._parser.rows(text, most):
-                    attributes = self._with_strings(rows.strings)
-                    yield Block(attributes, rows.values, rows.weights, rows.sparse, rows.lines + first)
+                    lines = rows.lines + (first - 1)
+                    yield Block(rows.attributes, rows.values, rows.weights, rows.sparse, lines)
             except ParseFailure as failure:
                 line = text.split("\n")[failure.line - 1]
                 raise self._fault(first + failure.line - 1, self._explain(line, failure)) from None
-
-    def _with_strings(self, strings: dict[int, tuple[str, ...]]) -> tuple[Attribute, ...]:
-        if not strings:
-            return self._parser.attributes
-        return tuple(
-            replace(attribute, labels=strings[position]) if position in strings else attribute
-            for position, attribute in enumerate(self._parser.attributes)
-        )
 
     def _fault(self, line: int, message: str) -> DataError:
         return fault(self._file.path, line, message)
@@ -225,7 +219,9 @@ class ArffReader:
         if len(fields) == width:
             for name, field in zip(self.names, fields, strict=True):
                 if not field:
-                    return f"the value for {shown(name)} is empty. ARFF writes a missing value as ?."
+                    return (
+                        f"the value for {shown(name)} is empty. ARFF writes a missing value as ?."
+                    )
                 if len(_TOKEN.findall(field)) > 1:
                     return (
                         f"the value {shown(field)} has a space or a brace, so it needs quotes, "

@@ -22,7 +22,9 @@ def class_name(y: Any, taken: Container[str]) -> str:
     return name
 
 
-def table_for_fit(X: Any, y: Any, sample_weight: ArrayLike | None = None) -> Table:
+def table_for_fit(
+    X: Any, y: Any, sample_weight: ArrayLike | None = None, relation: str = "data"
+) -> Table:
     """Return training rows with the class last. Its labels are ``declared_labels(y)``, as text."""
     block = frames.from_frame(frames.as_frame(X))
     attribute, target = frames.from_labels(class_name(y, block.names), y)
@@ -30,8 +32,10 @@ def table_for_fit(X: Any, y: Any, sample_weight: ArrayLike | None = None) -> Tab
         raise DataError(
             f"X and y have inconsistent numbers of samples: {len(block)} and {len(target)}."
         )
+    if infinity := block.first_infinity("X", range(len(block.attributes))):
+        raise DataError(infinity)
     return Table(
-        Header("data", (*block.attributes, attribute), len(block.attributes)),
+        Header(relation, (*block.attributes, attribute), len(block.attributes)),
         np.array(block.values, order="C"),
         target,
         frames.check_weights(sample_weight, len(block), "sample_weight"),

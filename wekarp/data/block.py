@@ -37,6 +37,18 @@ class Block:
     def names(self) -> list[str]:
         return [attribute.name for attribute in self.attributes]
 
+    def first_infinity(self, source: object, columns: Sequence[int]) -> str | None:
+        """Return a message that says where these columns hold infinity, if they do."""
+        infinite = np.isinf(self.values)[:, columns]
+        if not infinite.any():
+            return None
+        row, column = divmod(int(infinite.argmax()), len(columns))
+        place = f"row {row + 1}" if self.lines is None else f"line {self.lines[row]}"
+        return (
+            f"{source}, {place}: {shown(self.names[columns[column]])} is infinite, and classifiers "
+            "cannot use infinity. Replace it with a number or a missing value."
+        )
+
     @classmethod
     def of_table(cls, table: Table) -> "Block":
         values = np.insert(table.features, table.header.class_index, table.target, axis=1)
@@ -44,17 +56,21 @@ class Block:
 
 
 class Reader(Protocol):
-    """A file whose header has been read."""
+    """A file or a table in memory, whose column names are known."""
 
     relation: str
     names: list[str]
     target: str | None
     """The class column, if the file names one."""
 
-    def check_size(self) -> None: ...
+    def check_size(self) -> None:
+        """Refuse data that is too large to be held whole."""
 
-    def blocks(self) -> Iterator[Block]:
-        """Yield the rows, in at least one block."""
+    def read(self, kept: Sequence[int], class_position: int) -> Block:
+        """Return these columns of every row."""
+
+    def blocks(self, like: Header) -> Iterator[Block]:
+        """Yield the rows in one block or more. Where types are not declared, `like` gives them."""
 
 
 def find_columns(names: Sequence[str], wanted: Columns, flag: str, source: object) -> list[int]:
@@ -62,7 +78,9 @@ def find_columns(names: Sequence[str], wanted: Columns, flag: str, source: objec
     if wanted is None:
         return []
     found: list[int] = []
-    for column in wanted if isinstance(wanted, Iterable) and not isinstance(wanted, str) else [wanted]:
+    for column in (
+        wanted if isinstance(wanted, Iterable) and not isinstance(wanted, str) else [wanted]
+    ):
         if isinstance(column, str) and column not in names and "," in column:
             found += find_columns(names, [part.strip() for part in column.split(",")], flag, source)
         else:
@@ -121,7 +139,7 @@ def join(blocks: Iterable[Block], kept: Sequence[int]) -> Block:
     for length in lengths:
         block = waiting.popleft()  # Each is freed once copied, so the data is never held twice.
         part = values[start : start + length]
-        part[:] = block.values[:, kept]
+        part[:] = block.values if len(kept) == len(block.attributes) else block.values[:, kept]
         start += length
         if block.attributes is first.attributes:
             continue

@@ -27,10 +27,10 @@ def default_names(count: int) -> list[str]:
     return [f"att{number}" for number in range(1, count + 1)]
 
 
-def dense(array: Any) -> np.ndarray:
+def dense(array: Any, limit: Limit | None) -> np.ndarray:
     """Return a list, an array or a sparse array as a two-dimensional array."""
     if scipy.sparse.issparse(array):
-        Limit.of().check_shape("The sparse array", array.shape[0], array.shape[-1])
+        (limit or Limit.of()).check_shape("The sparse array", array.shape[0], array.shape[-1])
         array = array.toarray()
     result = np.asarray(array)
     if result.dtype.kind in "US" and not isinstance(array, np.ndarray):
@@ -40,10 +40,10 @@ def dense(array: Any) -> np.ndarray:
     return result
 
 
-def as_frame(data: Any) -> pd.DataFrame:
+def as_frame(data: Any, limit: Limit | None = None) -> pd.DataFrame:
     if isinstance(data, pd.DataFrame):
         return data
-    array = dense(data)
+    array = dense(data, limit)
     return pd.DataFrame(array, columns=default_names(array.shape[1]))
 
 
@@ -158,7 +158,7 @@ def from_class(name: str, column: "pd.Series[Any]") -> tuple[Attribute, Floats]:
     return from_labels(name, column)
 
 
-def from_liac(data: Mapping[str, Any]) -> Block:
+def from_liac(data: Mapping[str, Any], limit: Limit) -> Block:
     """Convert what liac-arff's ``load`` returns, in any of its layouts."""
     attributes = [
         Attribute(name, "string" if kind.upper() == "STRING" else "numeric")
@@ -166,7 +166,7 @@ def from_liac(data: Mapping[str, Any]) -> Block:
         else Attribute(name, "nominal", tuple(map(str, kind)))
         for name, kind in data["attributes"]
     ]
-    cells, sparse = _liac_cells(data["data"], len(attributes))
+    cells, sparse = _liac_cells(data["data"], len(attributes), limit)
     values = np.empty(cells.shape)
     for position, attribute in enumerate(attributes):
         column = pd.Series(cells[:, position], dtype=object)
@@ -186,14 +186,14 @@ def from_liac(data: Mapping[str, Any]) -> Block:
     return Block(tuple(attributes), values, sparse=np.full(len(values), sparse))
 
 
-def _liac_cells(rows: Any, width: int) -> tuple[np.ndarray, bool]:
+def _liac_cells(rows: Any, width: int, limit: Limit) -> tuple[np.ndarray, bool]:
     if isinstance(rows, tuple):
         entries, row_numbers, positions = rows
         rows = [{} for _ in range(max(row_numbers, default=-1) + 1)]
         for entry, row, position in zip(entries, row_numbers, positions, strict=True):
             rows[row][position] = entry
     rows = list(rows)
-    Limit.of().check_shape("The data", len(rows), width)
+    limit.check_shape("The data", len(rows), width)
     cells = np.zeros((len(rows), width), dtype=object)
     for number, row in enumerate(rows):
         if isinstance(row, Mapping):

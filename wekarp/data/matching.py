@@ -52,7 +52,8 @@ class Matcher:
             given = block.attributes[position]
             if given.kind != attribute.kind or given.labels != attribute.labels:
                 features[:, column] = self._convert(features[:, column], given, attribute)
-        self._refuse_infinity(block, features)
+        if infinity := block.first_infinity(self._source, positions):
+            raise DataError(infinity)
         target = np.full(len(block), np.nan)
         if self._scored:
             position = position_of[self._header.target.name]
@@ -85,7 +86,9 @@ class Matcher:
         result = recode(values, [code_of.get(label, np.nan) for label in given.labels])
         unseen = values[np.isnan(result) & ~np.isnan(values)].astype(np.intp)
         if len(unseen):
-            self._note_unseen(wanted, [given.labels[code] for code in np.unique(unseen)], len(unseen))
+            self._note_unseen(
+                wanted, [given.labels[code] for code in np.unique(unseen)], len(unseen)
+            )
         return result
 
     def _note_unseen(self, attribute: Attribute, labels: list[str], count: int) -> None:
@@ -99,16 +102,6 @@ class Matcher:
         examples = dict.fromkeys(self._unseen_labels.get(name, []) + labels)
         self._unseen_labels[name] = list(examples)[:_EXAMPLES]
         self._unseen_count[name] = self._unseen_count.get(name, 0) + count
-
-    def _refuse_infinity(self, block: Block, features: Floats) -> None:
-        infinite = np.isinf(features)
-        if infinite.any():
-            row, column = np.argwhere(infinite)[0]
-            place = f"row {row + 1}" if block.lines is None else f"line {block.lines[row]}"
-            raise DataError(
-                f"{self._source}, {place}: {shown(self._header.features[column].name)} is infinite. "
-                "Replace infinity with a number or a missing value."
-            )
 
 
 def match_header(table: Table, header: Header, source: object = "The test data") -> Table:

@@ -1,0 +1,203 @@
+"""The public Dataset, and the ways from a user's data to one."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from wekarp.data import frames
+from wekarp.data.arrays import table_for_fit
+from wekarp.data.block import Block, Column, Columns, Floats, Reader, choose_columns, join, to_table
+from wekarp.data.limits import Limit
+from wekarp.data.matching import Matcher
+from wekarp.data.sources import BlockReader, open_reader, path_of, split_name
+from wekarp.data.table import Table
+from wekarp.data.text import listed, shown
+from wekarp.errors import DataError
+from wekarp.jvm import Header
+
+
+class Dataset:
+    """A table with a class column. `load` makes one from a file; this makes one from X and y.
+
+    Parameters
+    ----------
+    X : DataFrame, array or sparse array
+        The features.
+    y : Series or array
+        The class labels.
+    weights : array, optional
+        A weight for each row.
+    relation : str, default="data"
+        The name that results give it.
+
+    Attributes
+    ----------
+    X : DataFrame
+        The features. A nominal column is a categorical in declared order, and a date is
+        milliseconds since 1970. Like `y`, it is a copy.
+    y : Series
+        The class; categorical when it is nominal.
+    weights, attribute_weights : ndarray
+        A weight for each row, and for each column of `X`.
+    relation : str
+        ARFF's relation name; for other files, the file's name without its ending.
+
+    Examples
+    --------
+    >>> Dataset([[1.5, 20], [2.25, 31]], ["pond", "creek"], relation="waters")
+    <Dataset 'waters': 2 rows, 2 features, class 'class' with 2 labels>
+    """
+
+    _table: Table
+    _path: Path | None = None
+    _ignored: tuple[str, ...] = ()
+    _infinity: str | None = None
+
+    def __init__(
+        self, X: Any, y: Any, *, weights: ArrayLike | None = None, relation: str = "data"
+    ) -> None:
+        self._table = table_for_fit(X, y, weights, relation)
+
+    @classmethod
+    def _of(cls, table: Table, path: Path | None = None) -> "Dataset":
+        dataset = cls.__new__(cls)
+        dataset._table, dataset._path = table, path
+        return dataset
+
+    @property
+    def relation(self) -> str:
+        return self._table.header.relation
+
+    @property
+    def name(self) -> str:
+        """The file's name without its ending, or the relation if there is no file."""
+        return self.relation if self._path is None else split_name(self._path)[0]
+
+    @property
+    def X(self) -> pd.DataFrame:
+        return frames.to_frame(self._table.header.features, self._table.features, datetimes=False)
+
+    @property
+    def y(self) -> "pd.Series[Any]":
+        target = self._table.header.target
+        column: pd.Series[Any] = pd.Series(
+            frames.to_column(target, self._table.target), name=target.name, copy=True
+        )
+        return column
+
+    @property
+    def weights(self) -> Floats:
+        return self._table.weights.copy()
+
+    @property
+    def attribute_weights(self) -> Floats:
+        return np.array([feature.weight for feature in self._table.header.features])
+
+    def to_frame(self) -> pd.DataFrame:
+        """Return every column in file order, with dates as datetimes."""
+        block = Block.of_table(self._table)
+        return frames.to_frame(block.attributes, block.values, datetimes=True)
+
+    def __len__(self) -> int:
+        return len(self._table)
+
+    def __repr__(self) -> str:
+        header = self._table.header
+        kind = header.target.kind
+        labels = f"with {len(header.classes):,} labels" if kind == "nominal" else f"({kind})"
+        return (
+            f"<Dataset {self.relation!r}: {len(self):,} rows, {len(header.features):,} features, "
+            f"class {header.target.name!r} {labels}>"
+        )
+
+
+def load(
+    source: Any,
+    *,
+    target: Column | None = None,
+    ignore: Columns = None,
+    encoding: str | None = None,
+    max_values: float | None = None,
+) -> Dataset:
+    """Read a data set.
+
+    Parameters
+    ----------
+    source : path, DataFrame, array, sparse array, liac-arff dict, Instances or Dataset
+        A file may be ARFF, CSV, TSV or .data, any of them gzipped, or xlsx.
+    target : str or int, optional
+        The class column: its name, or its position from 0. The default is the last column.
+    ignore : str, int or list of them, optional
+        Columns to leave out, such as ids.
+    encoding : str, default="utf-8"
+        A text file's encoding.
+    max_values : int, default=200_000_000
+        The most values (rows times columns) to read. ``WEKARP_MAX_VALUES`` changes the default.
+
+    Returns
+    -------
+    Dataset
+        Whatever the type of its class; only learning needs a nominal one.
+
+    Raises
+    ------
+    DataError
+        If the data cannot be read without guessing. The message gives file, line, cause and cure.
+    """
+    is_dataset = isinstance(source, Dataset)
+    if is_dataset and target is None and not ignore and ignore != 0:
+        return source  # type: ignore[no-any-return]
+    path = source._path if is_dataset else path_of(source)
+    reader = _reader(source, encoding, Limit.of(max_values))
+    name = path or "The data"
+    target = reader.target if target is None else target
+    kept, class_position = choose_columns(reader.names, target, ignore, name)
+    reader.check_size()
+    block = reader.read(kept, class_position)
+    dataset = Dataset._of(to_table(block, reader.relation, kept.index(class_position)), path)
+    dataset._ignored = tuple(np.delete(np.array(reader.names, dtype=object), kept))
+    dataset._infinity = block.first_infinity(name, range(len(kept)))
+    return dataset
+
+
+def as_dataset(
+    data: Any, *, target: Column | None = None, ignore: Columns = None, encoding: str | None = None
+) -> Dataset:
+    """Load data to learn from, refusing the faults that are best explained with its file's name."""
+    dataset = load(data, target=target, ignore=ignore, encoding=encoding)
+    name, header = dataset._path or "The data", dataset._table.header
+    if not len(dataset):
+        raise DataError(f"{name} has no data rows to learn from.")
+    nominal = [feature.name for feature in header.features if feature.kind == "nominal"]
+    if header.target.kind != "nominal" and nominal:
+        raise DataError(
+            f"{name}: the class, {shown(header.target.name)}, is {header.target.kind}, but "
+            f"classifiers need a nominal one, such as {listed(nominal, 3)}. Choose it with "
+            f"--class {nominal[0]!r} (target= in Python), or declare the class's values as labels: "
+            "@attribute NAME {0,1} in ARFF, .astype('category') in pandas."
+        )
+    if dataset._infinity:
+        raise DataError(dataset._infinity)
+    return dataset
+
+
+def as_test_table(data: Any, header: Header, encoding: str | None = None) -> Table:
+    """Return labelled test rows, matched to a training header by column name and by label."""
+    reader = _reader(data, encoding, Limit.of())
+    matcher = Matcher(header, path_of(data) or "The test data", scored=True)
+    blocks = reader.blocks(header)
+    reader.check_size()
+    first = next(blocks)
+    matcher.check_names(first.names)
+    table = matcher.match(join([first, *blocks], range(len(first.attributes))))
+    matcher.warn()
+    return table
+
+
+def _reader(data: Any, encoding: str | None, limit: Limit) -> Reader:
+    if isinstance(data, Dataset):
+        return BlockReader.of_table(data._table)
+    return open_reader(data, encoding, limit)

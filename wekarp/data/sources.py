@@ -1,0 +1,120 @@
+"""Choosing the reader for a file, or for a table that is already in memory."""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import scipy.sparse
+
+from wekarp._files import StrPath
+from wekarp.data import frames
+from wekarp.data.arff_files import ArffReader, starts_as_arff
+from wekarp.data.block import Block, Reader, join
+from wekarp.data.limits import Limit
+from wekarp.data.table import Table
+from wekarp.data.text import TextFile
+from wekarp.errors import DataError
+from wekarp.jvm import Header
+from wekarp.jvm.arff import instances_in
+
+_DATA_SUFFIXES = (".arff", ".csv", ".tsv", ".xlsx", ".data")
+_OTHER_FORMATS = (".xls", ".ods", ".numbers", ".zip", ".parquet", ".json", ".xrff", ".sav", ".mat")
+
+
+def split_name(path: Path) -> tuple[str, str]:
+    """Return a file's name without its endings, and its format's ending in lower case."""
+    plain = Path(path.stem) if path.suffix.lower() == ".gz" else path
+    return plain.stem, plain.suffix.lower()
+
+
+def data_files(folder: StrPath) -> list[Path]:
+    """Return a folder's data files by name, without hidden files and spreadsheets' lock files."""
+    return sorted(
+        path
+        for path in Path(folder).iterdir()
+        if split_name(path)[1] in _DATA_SUFFIXES
+        and not path.name.startswith((".", "~$"))
+        and path.is_file()
+    )
+
+
+def path_of(data: Any) -> Path | None:
+    return Path(data).expanduser() if isinstance(data, str | os.PathLike) else None
+
+
+def open_reader(data: Any, encoding: str | None, limit: Limit) -> Reader:
+    if (path := path_of(data)) is not None:
+        return _open_file(path, encoding, limit)
+    if isinstance(data, pd.DataFrame | np.ndarray | list) or scipy.sparse.issparse(data):
+        return FrameReader(frames.as_frame(data, limit))
+    if isinstance(data, Mapping) and {"attributes", "data"} <= data.keys():
+        return BlockReader(frames.from_liac(data, limit), str(data.get("relation") or "data"))
+    if (instances := instances_in(data)) is not None:
+        limit.check_shape("The data", instances.numInstances(), instances.numAttributes())
+        return BlockReader.of_table(Table.from_instances(instances))
+    raise DataError(
+        "Data must be a path, a Dataset, a DataFrame, an array, a liac-arff dict or WEKA's "
+        f"Instances; got {type(data).__name__}. For separate X and y, pass wekarp.Dataset(X, y)."
+    )
+
+
+def _open_file(path: Path, encoding: str | None, limit: Limit) -> Reader:
+    if not path.exists():
+        raise DataError(f"There is no file {path}.")
+    if not path.is_file():
+        kind = "a folder" if path.is_dir() else "a pipe or a device"
+        raise DataError(f"{path} is {kind}. Name a data file, such as an .arff or a .csv file.")
+    stem, suffix = split_name(path)
+    if suffix in _OTHER_FORMATS:
+        raise DataError(f"{path}: wekarp cannot read {suffix} files. Save it as CSV or .xlsx.")
+    file = TextFile(path, encoding, limit)
+    return ArffReader(file)
+
+
+class BlockReader:
+    """Rows in memory whose types are declared."""
+
+    def __init__(self, block: Block, relation: str, target: str | None = None) -> None:
+        self._block = block
+        self.relation, self.names, self.target = relation, block.names, target
+
+    @classmethod
+    def of_table(cls, table: Table) -> "BlockReader":
+        return cls(Block.of_table(table), table.header.relation, table.header.target.name)
+
+    def check_size(self) -> None:
+        """They fit already."""
+
+    def read(self, kept: Sequence[int], class_position: int) -> Block:
+        return join([self._block], kept)
+
+    def blocks(self, like: Header) -> Iterator[Block]:
+        yield self._block
+
+
+class FrameReader:
+    """A DataFrame, whose columns get their types from their dtypes and from which is the class."""
+
+    relation = "data"
+    target: str | None = None
+
+    def __init__(self, frame: pd.DataFrame) -> None:
+        self.names = frames.column_names(frame)
+        self._frame = frame.set_axis(self.names, axis=1)
+
+    def check_size(self) -> None:
+        """It fits already."""
+
+    def read(self, kept: Sequence[int], class_position: int) -> Block:
+        name, at = self.names[class_position], kept.index(class_position)
+        target, labels = frames.from_class(name, self._frame[name])
+        features = frames.from_frame(self._frame.iloc[:, [*kept[:at], *kept[at + 1 :]]])
+        attributes = (*features.attributes[:at], target, *features.attributes[at:])
+        return Block(attributes, np.insert(features.values, at, labels, axis=1))
+
+    def blocks(self, like: Header) -> Iterator[Block]:
+        wanted = {attribute.name: attribute for attribute in like.attributes}
+        yield frames.from_frame(self._frame[[n for n in self.names if n in wanted]], wanted)
