@@ -77,6 +77,12 @@ def test_csv_has_one_value_a_cell(cli):
     assert float(glass["IBk p"]) < 1e-4
 
 
+def test_csv_explains_its_holes(cli, tmp_path):
+    write_results(made_up([[70, 80], [70, np.nan]]), tmp_path)
+    rows = csv.DictReader(io.StringIO(cli("report", tmp_path, "--format", "csv").out))
+    assert [(row["B n"], row["notes"]) for row in rows] == [("10", ""), ("", "Not run: B.")]
+
+
 def test_csv_holds_no_formula(cli, awkward):
     rows = list(csv.reader(io.StringIO(cli("report", awkward, "--format", "csv").out)))
     assert [row[0] for row in rows[1:]] == [name.replace("=1", "'=1") for name in AWKWARD_NAMES]

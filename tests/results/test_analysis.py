@@ -146,6 +146,14 @@ def test_the_correction_is_never_dropped_silently():
     assert bare.analyse(significance="paired-t").tally("B") == (1, 0, 0)
 
 
+@pytest.mark.parametrize("unknown", [np.nan, np.inf])
+def test_a_fold_of_unknown_size_does_not_change_the_correction(unknown):
+    results = made_up([[70, 72]])
+    frame = results.to_frame()
+    frame.loc[0, "Number_of_training_instances"] = unknown
+    assert changed(results, frame).analyse().scores == results.analyse().scores
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

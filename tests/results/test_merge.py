@@ -47,9 +47,9 @@ def test_ours_and_the_experimenters_line_up_by_relation(save):
     assert list(load_results(SPLIT, ours).schemes) == ["NaiveBayes", "IBk", "NB"]
 
 
-def test_the_experimenters_rounding_is_not_a_difference(save, tmp_path):
-    exact = made_up([[100 * 2 / 3]], noise=0)
-    rounded = Results(exact.to_frame().round(6), exact.schemes, recipe=exact.recipe)
+@pytest.mark.parametrize(("score", "written"), [(200 / 3, 66.666667), (80.0078125, 80.007813)])
+def test_the_experimenters_rounding_is_not_a_difference(save, tmp_path, score, written):
+    exact, rounded = made_up([[score]], noise=0), made_up([[written]], noise=0)
     shutil.copy(save("rounded", rounded) / "results.arff", tmp_path / "weka.arff")
     merged = load_results(save("exact", exact), tmp_path / "weka.arff")
     assert merged.analyse().scores["set0", "IBk"].test.p == 1

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 
 import numpy as np
 import pandas as pd
@@ -78,12 +79,22 @@ def through_a_spreadsheet(lines, **dialect):
         pytest.param("\n".join([HEADER, *LINES[:15], HEADER, *LINES[15:]]), id="joined"),
         pytest.param(through_a_spreadsheet([HEADER, *LINES]), id="spreadsheet"),
         pytest.param(through_a_spreadsheet([HEADER, *LINES], quoting=csv.QUOTE_ALL), id="quoted"),
+        pytest.param(through_a_spreadsheet([HEADER, *LINES], delimiter="\t"), id="tabs"),
+        pytest.param(
+            re.sub(r"(?<=\d)\.(?=\d)", ",", through_a_spreadsheet([HEADER, *LINES], delimiter=";")),
+            id="semicolons and decimal commas",
+        ),
+        pytest.param("\n".join([HEADER, *LINES]).replace(",", " , "), id="padded"),
     ],
 )
 def test_a_csv_saved_again_gives_the_same(tmp_path, text):
     again, clean = load_text(tmp_path, text), load_results(SPLIT)
     assert again.schemes == clean.schemes
     pd.testing.assert_frame_equal(again.to_frame(), clean.to_frame(), check_exact=True)
+
+
+def test_the_case_of_the_header_does_not_matter(tmp_path):
+    assert str(load_text(tmp_path, "\n".join([HEADER.upper(), *LINES]))) == str(load_results(SPLIT))
 
 
 @pytest.mark.parametrize(

@@ -11,11 +11,10 @@ from wekarp.errors import DataError
 from wekarp.plots.style import GREY, PALETTE, axes_for, figure_of, look, plain
 from wekarp.results import Results
 from wekarp.results.analysis import Analysis
-from wekarp.results.measures import find_metric, in_words
+from wekarp.results.measures import TIMES, find_metric, in_words
 
 PAIR_SIZE = (4.2, 4.6)
 TIME_SIZE = (7.5, 4.0)
-_TIMES = ("Elapsed_Time_training", "Elapsed_Time_testing")
 _MOST_NAMED = 8
 _VERDICTS = {
     1: ("better", PALETTE[0], "^"),
@@ -161,9 +160,9 @@ def accuracy_against_time(
         If no data set has a score and a time for every scheme.
     """
     metric = find_metric(metric, results.metrics)
-    if not set(_TIMES) <= set(results.metrics):
-        raise DataError(f"There is no plot against time: it needs {' and '.join(_TIMES)}.")
-    scores, seconds = results.means(metric), results.means(_TIMES[0]) + results.means(_TIMES[1])
+    if not set(TIMES) <= set(results.metrics):
+        raise DataError(f"There is no plot against time: it needs {' and '.join(TIMES)}.")
+    scores, seconds = results.means(metric), results.means(TIMES[0]) + results.means(TIMES[1])
     whole = (scores + seconds).notna().all(axis=1)
     if not whole.any():
         raise DataError(

@@ -147,6 +147,7 @@ def spreadsheet(analysis: Analysis, decimals: int | None) -> Grid:
     for scheme in analysis.schemes:
         parts = ["sd", "n", *([] if scheme == analysis.base else tested)]
         header += [scheme, *(f"{scheme} {part}" for part in parts)]
+    settings = [analysis.metric, analysis.base, "; ".join(analysis.methods())]
     rows = []
     for dataset in analysis.datasets:
         figures = []
@@ -154,10 +155,8 @@ def spreadsheet(analysis: Analysis, decimals: int | None) -> Grid:
             width = 3 if scheme == analysis.base else 3 + len(tested)
             cells = _figures(analysis.scores.get((dataset, scheme)), places)
             figures += cells + [""] * (width - len(cells))
-        rows.append(
-            [dataset, *figures, analysis.metric, analysis.base, "; ".join(analysis.methods())]
-        )
-    return Grid([*header, "metric", "base", "test"], rows)
+        rows.append([dataset, *figures, *settings, " ".join(analysis.remarks(dataset))])
+    return Grid([*header, "metric", "base", "test", "notes"], rows)
 
 
 def _figures(score: Score | None, decimals: int) -> list[str]:
@@ -199,7 +198,9 @@ def data_files(results: Results) -> list[Grid]:
         "rows": "Rows",
         "features": "Features",
     }
-    if not any(entry.get(fact) for entry in entries for fact in list(facts)[1:]):
+    facts = {fact: title for fact, title in facts.items() if any(e.get(fact) for e in entries)}
+    if len(facts) < 2:
         return []
     rows = [[str(entry.get(fact) or "") for fact in facts] for entry in entries]
-    return [Grid(list(facts.values()), rows, title="Data sets", text_columns=4)]
+    words = len(facts.keys() - {"rows", "features"})
+    return [Grid(list(facts.values()), rows, title="Data sets", text_columns=words)]

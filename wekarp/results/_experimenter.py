@@ -1,6 +1,5 @@
 """The Experimenter's result files, ARFF and CSV, to and from a frame with its column names."""
 
-import csv
 import math
 import re
 from collections.abc import Iterator
@@ -11,14 +10,24 @@ import arff
 import pandas as pd
 
 from wekarp.errors import DataError
+from wekarp.results._keys import TEST_ROWS, TRAINING_ROWS
+from wekarp.results.measures import DEFAULT_METRIC, TIMES
 
 DATASET, RUN, FOLD = "Key_Dataset", "Key_Run", "Key_Fold"
 SCHEME = ["Key_Scheme", "Key_Scheme_options", "Key_Scheme_version_ID"]
 _KEYS = [DATASET, RUN, FOLD, *SCHEME]
+_SUMMARY = "Summary"
+_KNOWN = [*_KEYS, TRAINING_ROWS, TEST_ROWS, DEFAULT_METRIC, *TIMES, _SUMMARY]
 
 _ESCAPES = {"\\": "\\\\", "'": "\\'", '"': '\\"', "%": "\\%", "\t": "\\t", "\n": "\\n", "\r": "\\r"}
 _UNESCAPES = {escaped: plain for plain, escaped in _ESCAPES.items()}
-_FIELD = re.compile(r"""\s*(?:'((?:[^'\\]|\\.)*)'|"((?:[^"]|"")*)"|([^,]*?))\s*(,|$)""")
+_FIELDS = {
+    between: re.compile(
+        rf""" *+(?:'((?:[^'\\]|\\.)*)' *|"((?:[^"]|"")*)" *|([^{between}]*))({between}|$)"""
+    )
+    for between in ",;\t"
+}
+_DECIMAL_COMMA = re.compile(r"-?\d+,\d+(E[+-]?\d+)?")
 _MISSING = ("?", "", "NaN")
 
 
@@ -93,7 +102,7 @@ def read_table(path: Path) -> pd.DataFrame:
 
 
 def _usual_name(name: str) -> str:
-    return next((key for key in _KEYS if key.lower() == name.lower()), name)
+    return next((known for known in _KNOWN if known.lower() == name.lower()), name)
 
 
 def _not_results(path: Path, missing: list[str]) -> DataError:
@@ -119,22 +128,18 @@ def _read_arff(text: str, path: Path) -> pd.DataFrame:
 
 
 def _read_csv(text: str, path: Path) -> pd.DataFrame:
-    lines = [(n, line) for n, line in enumerate(text.split("\n"), start=1) if line.strip(", \t")]
+    lines = [(n, line) for n, line in enumerate(text.split("\n"), start=1) if line.strip(",; \t")]
     start = next((i for i, (_, line) in enumerate(lines) if DATASET.lower() in line.lower()), None)
     if start is None:
         raise _not_results(path, [DATASET])
     header = lines[start][1]
-    if ";" in header or "\t" in header:
-        raise DataError(
-            f"{path} is not separated by commas, as the Experimenter's CSV is. Give the file that "
-            "the Experimenter wrote, or save this one with commas and decimal points."
-        )
-    names = [name.strip() for name in next(csv.reader([header], skipinitialspace=True))]
+    separator = max(_FIELDS, key=header.count)
+    names = [(name or "").strip() for name in _fields(header, separator)]
     rows = {}
     for number, line in lines[start + 1 :]:
         if line == header:
             continue  # Files joined end to end.
-        rows[f"line {number}"] = fields = _fields(line)
+        rows[f"line {number}"] = fields = _fields(line, separator)
         if len(fields) != len(names):
             raise DataError(
                 f"{path}, line {number}: {len(fields)} values where the header has {len(names)}. "
@@ -144,20 +149,22 @@ def _read_csv(text: str, path: Path) -> pd.DataFrame:
     return table.loc[:, [bool(name) for name in names]]
 
 
-def _fields(line: str) -> list[str | None]:
+def _fields(line: str, separator: str) -> list[str | None]:
     """Split a line that has WEKA's single quotes, or the double ones that a spreadsheet adds."""
     fields: list[str | None] = []
-    for match in _FIELD.finditer(line):
-        single, double, bare, comma = match.groups()
+    for match in _FIELDS[separator].finditer(line):
+        single, double, bare, more = match.groups()
         if double is not None:
             bare = double.replace('""', '"')
             if len(bare) > 1 and bare[0] == bare[-1] == "'":
                 single = bare[1:-1]
         if single is not None:
             fields.append(re.sub(r"\\.", lambda pair: _UNESCAPES.get(pair[0], pair[0]), single))
+        elif separator == ";" and _DECIMAL_COMMA.fullmatch(bare.strip()):
+            fields.append(bare.replace(",", "."))
         else:
-            fields.append(None if bare in _MISSING else bare)
-        if not comma:
+            fields.append(None if bare.strip() in _MISSING else bare.strip())
+        if not more:
             break
     return fields
 
@@ -168,7 +175,7 @@ def _typed(values: "pd.Series[Any]", path: Path) -> "pd.Series[Any]":
         raise DataError(f"{path}, {values.isna().idxmax()}: {name} is missing.")
     if name in (DATASET, *SCHEME):
         return values.astype(str)
-    if name == "Summary":
+    if name == _SUMMARY:
         return values
     try:
         numbers = values.astype(float)

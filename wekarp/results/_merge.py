@@ -6,6 +6,7 @@ from itertools import combinations
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from wekarp._files import StrPath
@@ -24,7 +25,7 @@ from wekarp.results._results import Results
 from wekarp.results._store import read_results, result_files
 from wekarp.results.protocol import describe, same_folds
 
-_WEKA_DECIMALS = 6
+_WEKA_STEPS = 1e6  # In a unit: the Experimenter writes six decimals to ARFF.
 
 
 def load_results(*paths: StrPath) -> Results:
@@ -89,8 +90,7 @@ def _merge(sources: list[_Source]) -> Results:
         for source in sources
     ]
     if not all(source.is_ours for source in sources):
-        # The Experimenter's ARFF is rounded. A t-test would take that for a real difference.
-        frames = [frame.round(_WEKA_DECIMALS) for frame in frames]
+        frames = [_rounded_as_weka(frame) for frame in frames]
     frame = pd.concat(frames, ignore_index=True)
     datasets = list(dict.fromkeys(s.names[name] for s in sources for name in s.results.datasets))
     done = set(zip(frame["dataset"], frame["scheme"], strict=True))
@@ -117,6 +117,13 @@ def _merge(sources: list[_Source]) -> Results:
         ],
     }
     return Results(frame, schemes, datasets=datasets, recipe=recipe, failures=failures)
+
+
+def _rounded_as_weka(frame: pd.DataFrame) -> pd.DataFrame:
+    """Round halves up. A t-test would take the Experimenter's rounding for a real difference."""
+    exact = frame.select_dtypes("float")
+    rounded = np.sign(exact) * np.floor(exact.abs() * _WEKA_STEPS + 0.5) / _WEKA_STEPS
+    return frame.assign(**{name: rounded[name] for name in exact.columns})
 
 
 def _check_protocols(one: _Source, other: _Source) -> None:

@@ -130,7 +130,8 @@ class Analysis:
             return stats.paired_t_test(own, base, alpha=self.alpha)
         if self.significance == "mann-whitney":
             return stats.mann_whitney(own, base, alpha=self.alpha)
-        training, test = base_rows.reindex(columns=[TRAINING_ROWS, TEST_ROWS]).sum()
+        sizes = base_rows.reindex(columns=[TRAINING_ROWS, TEST_ROWS])
+        training, test = sizes[np.isfinite(sizes).all(axis=1)].sum()
         if not (training > 0 and test > 0):
             raise DataError(
                 f"The {self.significance} test needs {TRAINING_ROWS} and {TEST_ROWS}, which these "
@@ -152,6 +153,14 @@ class Analysis:
 
     def _remark(self, text: str, dataset: str, scheme: str) -> None:
         self._remarks.setdefault(text, []).append((dataset, scheme))
+
+    def remarks(self, dataset: str) -> list[str]:
+        """Explain a data set's holes, and what its means and tests leave out."""
+        return [
+            f"{text}: {', '.join(schemes)}."
+            for text, cells in self._remarks.items()
+            if (schemes := [scheme for row, scheme in cells if row == dataset])
+        ]
 
     @property
     def means(self) -> pd.DataFrame:

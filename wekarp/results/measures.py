@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from wekarp.errors import DataError
 
 DEFAULT_METRIC = "Percent_correct"
+TIMES = ("Elapsed_Time_training", "Elapsed_Time_testing")
 
 _ALIASES = {
     "accuracy": "Percent_correct",
