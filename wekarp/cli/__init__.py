@@ -1,5 +1,6 @@
 """The `wekarp` command. Each command imports what it needs when it runs, to keep --help quick."""
 
+import io
 import os
 import pkgutil
 import sys
@@ -48,6 +49,8 @@ for _module in pkgutil.iter_modules(commands.__path__):
 def main() -> None:
     """Run the command line, turning errors into a short message and an exit status."""
     warnings.formatwarning = lambda message, *_, **__: f"wekarp: warning: {message}\n"
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
     try:
         app(prog_name="wekarp")
     except (WekarpError, OSError) as error:

@@ -5,7 +5,7 @@ from typing import Any
 
 from wekarp.jvm.calls import java, java_errors
 from wekarp.jvm.instances import Floats, from_java
-from wekarp.jvm.options import make
+from wekarp.jvm.options import command_line, make
 
 _FITTED_MODEL = "weka.classifiers.FittedModel"
 # What a stored model may hold: WEKA's learners and data, and the plain values that they use.
@@ -54,11 +54,10 @@ class JavaModel:
         self._fitted = fitted
 
     @classmethod
-    def fit(cls, scheme: str, train: Any, seed: int | None = None) -> "JavaModel":
-        """Train a new classifier on Instances. A `seed` replaces a random classifier's own."""
+    def fit(cls, scheme: str, train: Any) -> "JavaModel":
+        """Train a new classifier on Instances."""
         with java_errors():
-            classifier = new_classifier(scheme, seed)
-            return cls(java(_FITTED_MODEL).fit(classifier, train))
+            return cls(java(_FITTED_MODEL).fit(new_classifier(scheme), train))
 
     @classmethod
     def from_bytes(cls, stored: bytes) -> "JavaModel":
@@ -89,15 +88,24 @@ class JavaModel:
 
 
 @java_errors()
-def new_classifier(scheme: str, seed: int | None = None) -> Any:
-    """Return an untrained classifier. A `seed` replaces a random classifier's own."""
-    classifier = java(_FITTED_MODEL).deserialise(_prototype(scheme))
-    if seed is not None and seed_of(classifier) is not None:
+def new_classifier(scheme: str) -> Any:
+    """Return an untrained classifier."""
+    return java(_FITTED_MODEL).deserialise(_prototype(scheme))
+
+
+@lru_cache(maxsize=1024)
+def full_scheme(scheme: str, seed: int | None = None) -> str:
+    """Return a configuration string with full names and every option, and `seed` as its seed."""
+    classifier = new_classifier(scheme)
+    if seed is not None:
         classifier.setSeed(seed)
-    return classifier
+    return command_line(classifier)
 
 
-def seed_of(classifier: Any) -> int | None:
+@lru_cache(maxsize=1024)
+def scheme_seed(scheme: str) -> int | None:
+    """Return a classifier's seed, or None if it is not random."""
+    classifier = new_classifier(scheme)
     is_random = isinstance(classifier, java("weka.core.Randomizable"))
     return int(classifier.getSeed()) if is_random else None
 

@@ -1,0 +1,146 @@
+"""Feature selection in front of a classifier, as Ooi et al. use it."""
+
+import math
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wekarp.data.table import Table
+from wekarp.ensembles.meta import MetaLearner
+from wekarp.ensembles.oracle_ensemble import RandomOracleEnsemble
+from wekarp.ensembles.ranking import full_ranker, rank_features
+from wekarp.jvm.folds import cross_validation
+from wekarp.jvm.instances import Floats
+from wekarp.learners.base import Learner
+from wekarp.learners.parameters import PERCENT, Option, Rule, number_text, or_else
+
+_RANKER = Rule(
+    "'t-test', 'anova' or a WEKA attribute evaluator", lambda value: isinstance(value, str), str
+)
+_SHARES = range(10, 101, 10)
+_INNER_FOLDS = 5
+_INNER_SEED = 1
+
+
+class TopFeaturesClassifier(MetaLearner):
+    """A classifier that learns from the best features alone, ranked on the training rows.
+
+    Parameters
+    ----------
+    estimator : estimator, optional
+        The base: a wekarp or scikit-learn classifier. The default is `RandomOracleEnsemble`.
+    percent : float or "auto", default=70
+        The share of the features to keep: halves round up, at least one stays and, below 100,
+        at least one goes. "auto" picks from 10, 20, ... 100 by five-fold cross-validation within
+        the training rows, and takes the smallest share on a tie.
+    ranker : str, default="t-test"
+        "t-test" ranks by the mean p-value of Welch's test over all pairs of classes, and "anova"
+        by that of the F-test. Anything else names a WEKA attribute evaluator, such as
+        "InfoGain" or "ReliefF -K 5".
+
+    Attributes
+    ----------
+    estimator_ : estimator
+        The fitted base.
+    ranking_ : ndarray of shape (n_features,)
+        The features' positions, best first.
+    support_ : ndarray of bool of shape (n_features,)
+        Which features were kept.
+    percent_ : float
+        The share that was used.
+    classes_ : ndarray
+        The sorted labels that occur.
+
+    See Also
+    --------
+    t_test_scores : The same ranking for scikit-learn's selectors.
+
+    References
+    ----------
+    Ooi et al., "Parametric Feature Selection for an Enhanced Random Linear Oracle Ensemble
+    Method".
+
+    Examples
+    --------
+    >>> X = [[5, 1], [7, 2], [4, 8], [7, 9]]
+    >>> TopFeaturesClassifier(percent=50).fit(X, list("aabb")).support_
+    array([False,  True])
+    """
+
+    _class_name = "weka.classifiers.meta.TopFeaturesClassifier"
+    _default_base = RandomOracleEnsemble
+    _options = (Option("percent", "-P", or_else(PERCENT, "auto")), Option("ranker", "-R", _RANKER))
+    _stored = ("estimator_", "ranking_", "support_", "percent_")
+
+    def __init__(
+        self, estimator: Any = None, *, percent: float | str = 70, ranker: str = "t-test"
+    ) -> None:
+        self.estimator = estimator
+        self.percent = percent
+        self.ranker = ranker
+
+    def _learn(self, table: Table) -> None:
+        rows = table.labelled()
+        base = self._base()._seed_shifted(0)
+        is_auto = isinstance(self.percent, str)
+        self.percent_ = self._best_share(base, rows) if is_auto else float(self.percent)
+        self.ranking_ = rank_features(rows, self.ranker).order
+        kept = _best(self.ranking_, self.percent_)
+        self.support_ = np.isin(np.arange(len(self.ranking_)), kept)
+        base._fit(rows.select(kept))
+        self.estimator_: Learner = base
+
+    def _best_share(self, base: Learner, rows: Table) -> float:
+        if len(rows) < 2:
+            return 100.0
+        width = len(rows.header.features)
+        smallest = {count_kept(width, share): share for share in reversed(_SHARES)}
+        correct = dict.fromkeys(sorted(smallest.values()), 0)
+        folds = min(_INNER_FOLDS, len(rows))
+        for part in cross_validation(rows.header.classes, rows.target, folds, _INNER_SEED):
+            train, test = rows.take(part.train), rows.take(part.test)
+            ranking = rank_features(train, self.ranker).order
+            for share in correct:
+                kept, trial = _best(ranking, share), base._fresh()
+                trial._fit(train.select(kept))
+                predicted = trial._distributions(test.select(kept)).argmax(axis=1)
+                correct[share] += int((predicted == test.target).sum())
+        return float(max(correct, key=correct.__getitem__))
+
+    def _selected(self, table: Table) -> Table:
+        return table.select(np.flatnonzero(self.support_))
+
+    def _distributions(self, table: Table, resume: bool = False) -> Floats:
+        return self.estimator_._distributions(self._selected(table), resume)
+
+    def _option_words(self, **spelt: Any) -> list[str]:
+        self._check_parameters()
+        return super()._option_words(ranker=full_ranker(self.ranker))
+
+    def _seed(self) -> int | None:
+        return self._base()._seed()
+
+    def _with_seed(self, seed: int) -> Self:
+        return self._fresh(estimator=self._base()._with_seed(seed))
+
+    def _seed_shifted(self, by: int) -> Self:
+        return self._fresh(estimator=self._base()._seed_shifted(by))
+
+    def _text(self) -> str:
+        best = self.ranking_[: self.support_.sum()]
+        names = ", ".join(self._header.features[position].name for position in best)
+        return (
+            f"Top {len(best)} of {len(self.ranking_)} features ({number_text(self.percent_)}%), "
+            f"best first: {names}\n\n{self.estimator_._text()}"
+        )
+
+
+def count_kept(width: int, percent: float) -> int:
+    most = width if percent == 100 else width - 1
+    return max(1, min(most, math.floor(width * percent / 100 + 0.5)))
+
+
+def _best(ranking: NDArray[np.intp], percent: float) -> NDArray[np.intp]:
+    """Return the positions of the features to keep, in file order."""
+    return np.sort(ranking[: count_kept(len(ranking), percent)])

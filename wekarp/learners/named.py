@@ -1,0 +1,190 @@
+"""The WEKA classifiers of the two papers, with their main options as parameters."""
+
+from typing import Any, ClassVar
+
+from wekarp.errors import SchemeError
+from wekarp.jvm.options import FAST_IB1
+from wekarp.learners.foreign import learner_for
+from wekarp.learners.parameters import (
+    COUNT,
+    MEMBERS,
+    SEED,
+    SWITCH,
+    Option,
+    Rule,
+    is_number,
+    is_whole,
+    parse_number,
+)
+from wekarp.learners.weka_classifier import JavaLearner, WekaClassifier
+
+_SHARE_OR_COUNT = Rule(
+    "a fraction above 0 and at most 1, or a whole number of features",
+    lambda value: is_whole(value, 1) or (is_number(value) and 0 < value <= 1),
+    parse_number,
+)
+
+
+class NamedLearner(JavaLearner):
+    """A WEKA classifier whose options are parameters."""
+
+    _class_name: ClassVar[str]
+
+    def _configuration(self) -> str:
+        return " ".join([self._class_name, *self._option_words()])
+
+
+class NamedEnsemble(NamedLearner):
+    """A WEKA meta-classifier, whose base must exist in Java too."""
+
+    estimator: Any
+
+    def _configuration(self) -> str:
+        base = WekaClassifier("REPTree") if self.estimator is None else learner_for(self.estimator)
+        try:
+            name, _, options = base._java_scheme().partition(" ")
+        except SchemeError as error:
+            raise SchemeError(
+                f"{type(self).__name__} is WEKA's, and needs a base that exists in Java. {error}"
+            ) from error
+        return f"{super()._configuration()} -W {name} -- {options}"
+
+
+class IB1(NamedLearner):
+    """The nearest-neighbour classifier of WEKA 3.6, with its answers exactly.
+
+    Features are scaled to their ranges, and the first nearest training row decides.
+
+    Parameters
+    ----------
+    frozen_ranges : bool, default=False
+        As in WEKA, each row of a call to `predict` widens the ranges for the rows after it. If
+        true, the training rows alone set the ranges, and the order of test rows does not matter.
+
+    Attributes
+    ----------
+    classes_ : ndarray
+        The sorted labels that occur.
+
+    References
+    ----------
+    D. W. Aha, D. Kibler and M. K. Albert, "Instance-based learning algorithms", Machine
+    Learning 6, 1991.
+
+    Examples
+    --------
+    >>> IB1().fit([[0, 0], [1, 100]], ["low", "high"]).predict([[0.9, 40]])[0]
+    'high'
+    """
+
+    _class_name = FAST_IB1
+    _options = (Option("frozen_ranges", "-frozen-ranges", SWITCH),)
+
+    def __init__(self, *, frozen_ranges: bool = False) -> None:
+        self.frozen_ranges = frozen_ranges
+
+
+class NaiveBayes(NamedLearner):
+    """WEKA's NaiveBayes, which by default fits a normal distribution to each numeric feature.
+
+    Parameters
+    ----------
+    kernel_estimator : bool, default=False
+        Use kernel density estimates instead (``-K``).
+    discretize : bool, default=False
+        Use supervised discretisation instead (``-D``).
+
+    Attributes
+    ----------
+    classes_ : ndarray
+        The sorted labels that occur.
+    """
+
+    _class_name = "weka.classifiers.bayes.NaiveBayes"
+    _options = (Option("kernel_estimator", "-K", SWITCH), Option("discretize", "-D", SWITCH))
+
+    def __init__(self, *, kernel_estimator: bool = False, discretize: bool = False) -> None:
+        self.kernel_estimator = kernel_estimator
+        self.discretize = discretize
+
+
+class Bagging(NamedEnsemble):
+    """WEKA's Bagging: members learn from bootstrap samples, and their distributions are summed.
+
+    Parameters
+    ----------
+    estimator : estimator, optional
+        The base, which must exist in Java. The default is WEKA's, REPTree.
+    n_estimators : int, default=10
+        The number of members.
+    bag_percent : int, default=100
+        The size of each sample, as a percentage of the training rows.
+    random_state : int or None, default=1
+        WEKA seeds bag i with this plus i, so neighbouring seeds share most of their bags.
+
+    Attributes
+    ----------
+    classes_ : ndarray
+        The sorted labels that occur.
+    """
+
+    _class_name = "weka.classifiers.meta.Bagging"
+    _options = (MEMBERS, Option("bag_percent", "-P", COUNT), SEED)
+
+    def __init__(
+        self,
+        estimator: Any = None,
+        *,
+        n_estimators: int = 10,
+        bag_percent: int = 100,
+        random_state: int | None = 1,
+    ) -> None:
+        self.estimator = estimator
+        self.n_estimators = n_estimators
+        self.bag_percent = bag_percent
+        self.random_state = random_state
+
+
+class RandomSubSpace(NamedEnsemble):
+    """WEKA's RandomSubSpace: each member learns from a random subset of the features.
+
+    Parameters
+    ----------
+    estimator : estimator, optional
+        The base, which must exist in Java. The default is WEKA's, REPTree.
+    n_estimators : int, default=10
+        The number of members.
+    max_features : float or int, default=0.5
+        A float is a fraction of the features, and an int is their number.
+    random_state : int or None, default=1
+        The seed of the subsets.
+
+    Attributes
+    ----------
+    classes_ : ndarray
+        The sorted labels that occur.
+    """
+
+    _class_name = "weka.classifiers.meta.RandomSubSpace"
+    _options = (MEMBERS, Option("max_features", "-P", _SHARE_OR_COUNT), SEED)
+
+    def __init__(
+        self,
+        estimator: Any = None,
+        *,
+        n_estimators: int = 10,
+        max_features: float = 0.5,
+        random_state: int | None = 1,
+    ) -> None:
+        self.estimator = estimator
+        self.n_estimators = n_estimators
+        self.max_features = max_features
+        self.random_state = random_state
+
+    def _check_parameters(self) -> None:
+        super()._check_parameters()
+        if self.max_features == 1 and not is_whole(self.max_features, 1):
+            raise SchemeError(
+                "max_features=1.0 of RandomSubSpace is ambiguous: scikit-learn reads it as all "
+                "features and WEKA as one. Give a fraction below 1, or a whole number."
+            )

@@ -1,0 +1,111 @@
+"""An estimator's parameters: what each allows, and how a configuration string spells it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+
+from wekarp.errors import SchemeError
+
+LARGEST_INT = 2**31 - 1
+
+
+@dataclass(frozen=True)
+class Rule:
+    """The values that a parameter may take. With no `parse`, its flag takes no value."""
+
+    wording: str
+    allows: Callable[[Any], bool]
+    parse: Callable[[str], Any] | None
+
+
+@dataclass(frozen=True)
+class Option:
+    """A parameter and its flag. The flag is left out when the value is `unspoken`."""
+
+    name: str
+    flag: str
+    rule: Rule
+    unspoken: Any = None
+
+    def check(self, value: Any, owner: str) -> None:
+        if not self.rule.allows(value):
+            raise SchemeError(
+                f"{self.name} ({self.flag}) of {owner} must be {self.rule.wording}; got {value!r}."
+            )
+
+    def read(self, text: str, owner: str) -> Any:
+        assert self.rule.parse is not None
+        try:
+            value = self.rule.parse(text)
+        except ValueError:
+            value = text
+        self.check(value, owner)
+        return value
+
+    def words(self, value: Any) -> list[str]:
+        if self.rule.parse is None:
+            return [self.flag] if value else []
+        if value == self.unspoken:
+            return []
+        return [self.flag, value if isinstance(value, str) else number_text(value)]
+
+
+def number_text(value: float) -> str:
+    return str(int(value)) if value == int(value) else repr(float(value))
+
+
+def is_number(value: Any) -> bool:
+    return isinstance(value, Real) and not isinstance(value, bool)
+
+
+def is_whole(value: Any, least: int) -> bool:
+    return is_number(value) and isinstance(value, Integral) and least <= int(value) <= LARGEST_INT
+
+
+def parse_number(text: str) -> float:
+    number = float(text)
+    return int(number) if number.is_integer() else number
+
+
+def one_of(*choices: str) -> Rule:
+    wording = f"{', '.join(map(repr, choices[:-1]))} or {choices[-1]!r}"
+    return Rule(wording, lambda value: isinstance(value, str) and value in choices, str.lower)
+
+
+def or_else(rule: Rule, special: str | None) -> Rule:
+    """Return a rule that allows one more value."""
+    return replace(
+        rule,
+        wording=f"{rule.wording}, or {special!r}",
+        allows=lambda value: value is special or rule.allows(value) or _is_word(value, special),
+    )
+
+
+def _is_word(value: Any, word: str | None) -> bool:
+    return isinstance(value, str) and value == word
+
+
+def as_java_int(number: int) -> int:
+    """Wrap around as Java's int does, so that any seed up to 2**32 is usable."""
+    return (int(number) + 2**31) % 2**32 - 2**31
+
+
+def _is_seed(value: Any) -> bool:
+    if value is None or isinstance(value, np.random.RandomState):
+        return True
+    return is_number(value) and isinstance(value, Integral) and -(2**31) <= int(value) < 2**32
+
+
+COUNT = Rule("a whole number of at least 1", lambda value: is_whole(value, 1), int)
+PERCENT = Rule(
+    "a percentage above 0 and at most 100",
+    lambda value: is_number(value) and 0 < value <= 100,
+    parse_number,
+)
+SWITCH = Rule("True or False", lambda value: isinstance(value, bool | np.bool_), None)
+
+MEMBERS = Option("n_estimators", "-I", COUNT)
+SEED = Option("random_state", "-S", Rule("a 32-bit whole number, or None", _is_seed, int))
