@@ -1,0 +1,78 @@
+"""wekarp fetch"""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from wekarp.cli.running import PARTLY_FAILED
+from wekarp.errors import DataError, WekarpError
+
+
+def fetch(
+    names: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="NAME...",
+            help="Data sets, such as wine, or schclar-rokach or ooi for all of a paper's.",
+        ),
+    ],
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="DIR",
+            file_okay=False,
+            help="Save the files here.  [default: the cache, $WEKARP_CACHE or ~/.cache/wekarp]",
+        ),
+    ] = None,
+    force: Annotated[
+        bool, typer.Option("--force", help="Replace the files that are already there.")
+    ] = False,
+) -> None:
+    """Download the papers' data sets from OpenML, and check them against a catalogue."""
+    from wekarp.papers import download
+    from wekarp.papers.catalogue import cache_folder, catalogue
+
+    asked = [name.lower() for name in names]
+    waiting = [catalogue()[name] for name in _data_sets(asked)]
+    failed = False
+    for done, entry in enumerate(waiting, start=1):
+        if not entry.openml:
+            _complain(f"{entry.name} cannot be fetched from OpenML. {entry.where_to_get}")
+            failed |= entry.name in asked
+            continue
+        try:
+            path, difference = download.fetch(entry, output or cache_folder(), again=force)
+        except WekarpError as error:
+            _complain(f"{entry.name}: {error}")
+            failed = True
+            if isinstance(error, download.UnreachableError) and done < len(waiting):
+                _complain(f"Not tried: {', '.join(rest.name for rest in waiting[done:])}.")
+                break
+            continue
+        if difference is None:
+            print(f"{path}: equal to the data behind the documented figures.", flush=True)
+        else:
+            verdict = f"NOT the data behind the documented figures: it has {difference}."
+            print(f"{path}: {verdict} {entry.remark}".strip(), flush=True)
+    if failed:
+        raise typer.Exit(PARTLY_FAILED)
+
+
+def _data_sets(names: list[str]) -> list[str]:
+    from wekarp.papers import ooi, schclar_rokach
+    from wekarp.papers.catalogue import catalogue
+
+    meanings = {paper.name: paper.files for paper in (schclar_rokach.PAPER, ooi.PAPER)}
+    meanings |= {name: [name] for name in catalogue()}
+    for name in names:
+        if name not in meanings:
+            raise DataError(f"There is no {name!r} to fetch. Choose from {', '.join(meanings)}.")
+    return list(dict.fromkeys(file for name in names for file in meanings[name]))
+
+
+def _complain(message: str) -> None:
+    print(f"wekarp: {message}", file=sys.stderr)

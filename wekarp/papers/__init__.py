@@ -1,0 +1,1 @@
+"""Two papers' protocols, published figures and data sets, for `wekarp reproduce` and `fetch`."""
