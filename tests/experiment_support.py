@@ -23,7 +23,6 @@ def weka_experiment(scheme, path, scratch, runs, folds=None, split=None, preserv
     """Return what WEKA's Experiment class measures, at full precision."""
     evaluator = java("weka.experiment.ClassifierSplitEvaluator")()
     evaluator.setClassifier(java(FULL_NAMES[scheme])())
-    evaluator.setNoSizeDetermination(True)
     if split is None:
         producer = java("weka.experiment.CrossValidationResultProducer")()
         producer.setNumFolds(folds)
@@ -46,9 +45,9 @@ def weka_experiment(scheme, path, scratch, runs, folds=None, split=None, preserv
 
 
 def read_weka_csv(path):
-    return pd.read_csv(
-        path, quotechar="'", escapechar="\\", na_values="?", float_precision="round_trip"
-    )
+    text = pd.read_csv(path, quotechar="'", escapechar="\\", na_values="?", dtype=object)
+    words = ["Key_Dataset", "Key_Scheme", "Key_Scheme_options", "Key_Scheme_version_ID", "Summary"]
+    return text.astype({name: float for name in text if name not in words})
 
 
 def untimed(results):

@@ -23,16 +23,17 @@ from wekarp.experiment.runner import run_experiment
 IRIS, WINE, GLASS = (ARFF / f"{name}.arff" for name in ("iris", "wine", "glass"))
 
 
-def assert_same_measures(ours, theirs, tolerance=0):
+def assert_same_measures(ours, theirs, tolerance=0, unmeasured=()):
     names = [
         name
         for name in untimed(theirs).dropna(axis="columns", how="all")
-        if not name.startswith(("Key_", "Serialized_", "Summary"))
+        if not name.startswith(("Key_", "Summary")) and name not in unmeasured
     ]
     assert len(names) >= 40
     np.testing.assert_allclose(ours[names], theirs[names].astype(float), rtol=0, atol=tolerance)
 
 
+@pytest.mark.filterwarnings("ignore:With the order preserved")
 @pytest.mark.parametrize("scheme", FULL_NAMES)
 @pytest.mark.parametrize("data", ["glass", "awkward"])
 @pytest.mark.parametrize(
@@ -42,10 +43,12 @@ def test_every_fold_equals_wekas_experiment(scheme, data, protocol, tmp_path):
     path = GLASS if data == "glass" else write_awkward_data(tmp_path / "awkward.arff")
     theirs = weka_experiment(scheme, path, tmp_path, runs=3, **protocol)
     results = wekarp.compare(scheme, path, runs=3, **protocol)
-    assert_same_measures(results.to_frame(), theirs)
-    assert {name for name in theirs if not name.startswith("Key_")} - set(results.metrics) == {
-        "Summary"
-    }
+    ours = results.to_frame()
+    assert_same_measures(ours, theirs)
+    assert list(ours.loc[:, "Date_time":]) == list(theirs.loc[:, "Date_time":])
+    # Reading WEKA's CSV has turned each escaped line break into an n.
+    summaries = [text and text.replace("\n", "n") for text in ours["Summary"].fillna("")]
+    assert summaries == theirs["Summary"].fillna("").tolist()
     key = theirs[["Key_Scheme", "Key_Scheme_options", "Key_Scheme_version_ID"]].fillna("")
     assert results.schemes[scheme] == tuple(key.astype(str).iloc[0])
 
@@ -60,7 +63,10 @@ def test_cross_validation_equals_what_the_experimenter_saved():
     for (relation, name, options), theirs in cells:
         scheme = f"{name} {options}" if isinstance(options, str) else name
         ours = wekarp.compare(scheme, files[relation], runs=2).to_frame()
-        assert_same_measures(ours, theirs, tolerance=5.01e-7)  # The file has six decimals.
+        unmeasured = [] if name.endswith("NaiveBayes") else ["Serialized_Model_Size"]
+        assert ours[unmeasured].isna().all(axis=None)  # These models keep their training rows.
+        # The file has six decimals.
+        assert_same_measures(ours, theirs, tolerance=5.01e-7, unmeasured=unmeasured)
 
 
 def test_splits_equal_what_the_experimenter_saved():

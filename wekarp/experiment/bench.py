@@ -18,7 +18,7 @@ from wekarp.jvm.evaluation import fold_measures, model_measures
 from wekarp.jvm.folds import Partition
 from wekarp.learners.base import Learner
 
-Measures = dict[str, float]
+Measures = dict[str, Any]  # Numbers, but for Summary, which is text or None.
 
 
 class Cell(NamedTuple):

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from wekarp.data.table import Table
 from wekarp.errors import SchemeError
+from wekarp.jvm import interruptible
 from wekarp.jvm.evaluation import PooledScores, seconds_text
 from wekarp.learners.base import Learner
 
@@ -45,7 +46,7 @@ def fit_timed(learner: Learner, table: Table) -> Fitted:
     """Fit a copy of the learner."""
     model = learner._fresh()
     start = time.perf_counter()
-    model._fit(table)
+    interruptible(lambda: model._fit(table))
     return Fitted(model, time.perf_counter() - start)
 
 
@@ -90,6 +91,7 @@ class Evaluation:
         self.classes = list(table.header.classes)
         self.statistics = scores.statistics()
         self.statistics_text = scores.text()
+        self._entropy_summary = scores.entropy_summary()
         self.percent_correct = self.statistics["percent_correct"]
         self.kappa = self.statistics["kappa"]
         self.per_class = pd.DataFrame(

@@ -10,7 +10,7 @@ from typing import Any
 from wekarp._files import StrPath
 from wekarp.data import Dataset, as_dataset, data_files
 from wekarp.errors import DataError, SchemeError, WekarpError, WekarpWarning
-from wekarp.experiment.protocol import Protocol
+from wekarp.experiment.protocol import DEFAULT_RUNS, Protocol
 from wekarp.experiment.runner import run_experiment
 from wekarp.learners.base import Learner
 from wekarp.results import Results
@@ -21,7 +21,7 @@ def compare(
     schemes: Any,
     datasets: Any,
     *,
-    runs: int = 10,
+    runs: int | None = None,
     folds: int | None = None,
     split: float | None = None,
     preserve_order: bool = False,
@@ -43,8 +43,9 @@ def compare(
         A dict's keys name the columns. The others are tested against the first.
     datasets : dict, list or one data set
         Files, folders of files, Datasets, DataFrames or Instances. A dict's keys name the rows.
-    runs : int, default=10
-        The number of repetitions. A run's number is the seed of its folds.
+    runs : int, optional
+        The number of repetitions: by default 10, or 1 with `preserve_order`. A run's number is
+        the seed of its folds.
     folds : int, optional
         The number of folds of stratified cross-validation. This is the default, with 10.
     split : float, optional
@@ -91,10 +92,12 @@ def compare(
 
 
 def experimenter_protocol(
-    runs: int, folds: int | None, split: float | None, preserve_order: bool, reseed: bool
+    runs: int | None, folds: int | None, split: float | None, preserve_order: bool, reseed: bool
 ) -> Protocol:
     """Return cross-validation or, given a percentage, the Experimenter's kind of split."""
-    return Protocol(
+    if runs is None:
+        runs = 1 if preserve_order else DEFAULT_RUNS
+    protocol = Protocol(
         "cross-validation" if split is None else "split",
         runs=runs,
         folds=folds,
@@ -102,6 +105,14 @@ def experimenter_protocol(
         preserve_order=bool(preserve_order),
         reseed=bool(reseed),
     )
+    if protocol.preserve_order and protocol.runs > 1:
+        warnings.warn(
+            f"With the order preserved, all {runs} runs have the same split, so the deviations "
+            "and the marks of significance mean little. WEKA's Experimenter makes one run.",
+            WekarpWarning,
+            stacklevel=3,
+        )
+    return protocol
 
 
 def label_learners(schemes: Sequence[tuple[str | None, Any]]) -> dict[str, Learner]:

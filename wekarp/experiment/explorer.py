@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from wekarp.data.table import Table
 from wekarp.errors import DataError
 from wekarp.experiment.evaluation import Evaluation, HeldOut, Mode, fit_timed
 from wekarp.experiment.protocol import Kind, Protocol, check_trainable, checked_seed
+from wekarp.jvm import interruptible
 from wekarp.jvm.evaluation import PooledScores
 from wekarp.learners.base import Learner
 from wekarp.schemes import as_learner
@@ -133,7 +135,7 @@ def _evaluate(
     for train, test, rows in parts:
         fitted = fit_timed(learner, train)
         start = time.perf_counter()
-        distributions = fitted.model._distributions(test)
+        distributions = interruptible(partial(fitted.model._distributions, test))
         test_seconds += time.perf_counter() - start
         scores.add(train, test, distributions)
         if not held_out:

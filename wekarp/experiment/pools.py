@@ -17,6 +17,7 @@ import cloudpickle
 from wekarp.data.table import Table
 from wekarp.experiment.agenda import Agenda
 from wekarp.experiment.bench import Batch, Bench, Outcome, describe
+from wekarp.jvm import interruptible
 
 Reply = Callable[[Outcome], None]
 
@@ -48,7 +49,7 @@ class Pool(typing.Protocol):
 
 
 class SerialPool:
-    """Runs each batch in the calling thread."""
+    """Runs each batch in this process, while the caller waits."""
 
     batch_seconds = 0.5
 
@@ -60,7 +61,7 @@ class SerialPool:
         return [_HERE]
 
     def submit(self, slot: int, batch: Batch, reply: Reply) -> None:
-        reply(self.run(batch))
+        reply(interruptible(lambda: self.run(batch)))
 
     def run(self, batch: Batch) -> Outcome:
         name = batch.pair.dataset

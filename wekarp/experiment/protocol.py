@@ -11,6 +11,7 @@ from wekarp.errors import DataError
 from wekarp.jvm import folds as weka_folds
 from wekarp.jvm.folds import Partition
 
+DEFAULT_RUNS = 10
 DEFAULT_FOLDS = 10
 # Far enough apart that no two runs of Bagging share a bag, whose seeds are consecutive.
 RESEED_STEP = 1000
@@ -52,7 +53,7 @@ class Protocol:
     """
 
     kind: Kind = "cross-validation"
-    runs: int = 10
+    runs: int = DEFAULT_RUNS
     folds: int | None = None
     split: float | None = None
     preserve_order: bool = False

@@ -9,6 +9,8 @@ import threading
 import warnings
 from typing import Any
 
+import cloudpickle
+
 from wekarp.experiment.bench import Bench, Outcome, describe
 from wekarp.jvm import configure_jvm
 
@@ -43,7 +45,7 @@ def main() -> None:
         table, pickled_batch = requests.get()
         if table is not None:
             bench = Bench(table)
-        replies.write(pickle.dumps(_answer(bench, pickled_batch)))
+        replies.write(cloudpickle.dumps(_answer(bench, pickled_batch)))
         replies.flush()
 
 

@@ -1,14 +1,18 @@
 """WEKA's statistics for distributions that were computed elsewhere."""
 
+import math
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from wekarp.jvm import Header, java, java_errors, to_java
+from wekarp.jvm import Header, java, java_errors, to_instances, to_java
 from wekarp.jvm.folds import class_column
+from wekarp.jvm.instances import from_java
+
+_SERIALIZED_SIZE = "weka.experiment.SerializedSize"
 
 # Our name for a statistic, and the method of WEKA's Evaluation that gives it.
 _STATISTICS = {
@@ -55,6 +59,9 @@ class Rows(Protocol):
     def target(self) -> NDArray[np.float64]: ...
     @property
     def weights(self) -> NDArray[np.float64]: ...
+    @property
+    def sparse(self) -> NDArray[np.bool_]: ...
+    def instances(self) -> Any: ...
 
 
 class PooledScores:
@@ -63,7 +70,7 @@ class PooledScores:
     @java_errors()
     def __init__(self, data: Rows) -> None:
         self._classes = len(data.header.classes)
-        self._evaluation = java("weka.classifiers.Evaluation")(_classes_of(data))
+        self._evaluation = java("weka.classifiers.evaluation.Evaluation")(_classes_of(data))
 
     @java_errors()
     def add(self, train: Rows, test: Rows, distributions: NDArray[np.float64]) -> None:
@@ -92,25 +99,42 @@ class PooledScores:
     def text(self) -> str:
         """Return the summary, the accuracy by class and the confusion matrix."""
         scores = self._evaluation
-        parts = scores.toSummaryString(), scores.toClassDetailsString(), scores.toMatrixString()
+        parts = self._summary(False), scores.toClassDetailsString(), scores.toMatrixString()
         return "\n".join(map(str, parts))
 
+    @java_errors()
+    def entropy_summary(self) -> str:
+        """Return the summary as it is with the Explorer's "Output entropy evaluation measures"."""
+        return self._summary(True)
+
+    def _summary(self, with_entropy: bool) -> str:
+        return str(self._evaluation.toSummaryString("=== Summary ===\n", with_entropy))
+
 
 @java_errors()
-def fold_measures(train: Rows, test: Rows, distributions: NDArray[np.float64]) -> dict[str, float]:
-    """Return the Experimenter's numeric measures of one fold. The caller fills in the timings."""
-    values = np.array(_replay(distributions).measure(_classes_of(train), _classes_of(test)))
-    measures = dict(zip(_measure_names(), values.tolist(), strict=True))
-    del measures["Summary"]
-    return measures
+def fold_measures(train: Rows, test: Rows, distributions: NDArray[np.float64]) -> dict[str, Any]:
+    """Return the Experimenter's measures of one fold, but for its timings and its model's own."""
+    values = from_java(_replay(distributions).measure(_classes_of(train), _classes_of(test)))
+    return {
+        **dict(zip(_measure_names(), values.tolist(), strict=True)),
+        "Serialized_Train_Set_Size": _serialized_size(train),
+        "Serialized_Test_Set_Size": _serialized_size(test),
+    }
 
 
 @java_errors()
-def model_measures(classifier: Any) -> dict[str, float]:
-    """Return what a fitted Java classifier reports about itself, such as measureTreeSize."""
+def model_measures(classifier: Any) -> dict[str, Any]:
+    """Return a fitted Java classifier's size and what it reports, such as measureTreeSize.
+
+    `classifier` is None for a model that does not live in the JVM.
+    """
+    measures: dict[str, Any] = {"Serialized_Model_Size": math.nan, "Summary": None}
+    if classifier is not None:
+        measures["Serialized_Model_Size"] = float(java(_SERIALIZED_SIZE).ofModel(classifier))
+    if isinstance(classifier, java("weka.core.Summarizable")):
+        measures["Summary"] = str(classifier.toSummaryString())
     if not isinstance(classifier, java("weka.core.AdditionalMeasureProducer")):
-        return {}
-    measures = {}
+        return measures
     for name in java("java.util.Collections").list(classifier.enumerateMeasures()):
         try:
             measures[str(name)] = float(classifier.getMeasure(name))
@@ -129,6 +153,25 @@ def seconds_text(seconds: float) -> str:
 @cache
 def _measure_names() -> Sequence[str]:
     return [str(name) for name in java("weka.experiment.Replay").measureNames()]
+
+
+def _serialized_size(rows: Rows) -> float:
+    if rows.sparse.any():
+        return float(java(_SERIALIZED_SIZE).of(rows.instances()))
+    one, two = _sizes_of_dense_rows(rows.header)
+    return one + (len(rows.target) - 1) * (two - one)
+
+
+@lru_cache(maxsize=4)
+def _sizes_of_dense_rows(header: Header) -> list[float]:
+    """Return the sizes of one row and of two: each further row adds as much as the second."""
+    tables = (
+        to_instances(
+            header, np.zeros((n, len(header.features))), np.zeros(n), np.ones(n), np.zeros(n, bool)
+        )
+        for n in (1, 2)
+    )
+    return [float(java(_SERIALIZED_SIZE).of(table)) for table in tables]
 
 
 def _classes_of(rows: Rows) -> Any:

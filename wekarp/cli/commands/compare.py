@@ -34,7 +34,12 @@ def compare(
             "ensemble, NaiveBayes and the oracle ensemble]",
         ),
     ] = None,
-    runs: Annotated[int, typer.Option(metavar="N", help="The number of repetitions.")] = 10,
+    runs: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N", help="The number of repetitions.  [default: 10; 1 with --preserve-order]"
+        ),
+    ] = None,
     folds: running.Folds = None,
     split: running.Split = None,
     preserve_order: running.PreserveOrder = False,
