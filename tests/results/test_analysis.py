@@ -138,6 +138,12 @@ def test_holes_are_explained():
     assert "nan" not in text.lower()
 
 
+def test_wekas_minus_one_for_not_measured_is_no_score(saved):
+    assert saved.to_frame()["measureOutOfBagError"].max() == -1
+    assert saved.analyse("measureOutOfBagError").scores == {}
+    assert saved.means("measureOutOfBagError").isna().all(axis=None)
+
+
 def test_the_correction_is_never_dropped_silently():
     results = made_up([[70, 80]])
     bare = changed(results, results.to_frame().drop(columns="Number_of_testing_instances"))

@@ -9,7 +9,7 @@ import pandas as pd
 from wekarp.errors import DataError
 from wekarp.results._keys import ROW_KEYS, Failure, SchemeKey
 from wekarp.results.analysis import Analysis
-from wekarp.results.measures import find_metric
+from wekarp.results.measures import find_metric, placeholders
 
 
 class Results:
@@ -66,8 +66,7 @@ class Results:
             One of `metrics`.
         """
         metric = find_metric(metric, self.metrics)
-        scores = self._frame.reindex(columns=[metric])[metric].replace([np.inf, -np.inf], np.nan)
-        means = scores.groupby([self._frame["dataset"], self._frame["scheme"]]).mean()
+        means = self._scores(metric).groupby([self._frame["dataset"], self._frame["scheme"]]).mean()
         return means.unstack().reindex(index=self.datasets, columns=list(self.schemes))
 
     def analyse(
@@ -100,17 +99,20 @@ class Results:
         Analysis
             It prints as a table, and has `means`, `scores` and `tally(scheme)`.
         """
-        first = self._label(base)
+        first, metric = self._label(base), find_metric(metric, self.metrics)
         return Analysis(
-            self._frame,
+            self._frame.assign(**{metric: self._scores(metric)}),
             self.datasets,
             [first, *(label for label in self.schemes if label != first)],
             self.failures,
-            metric=find_metric(metric, self.metrics),
+            metric=metric,
             significance=significance,
             alpha=alpha,
             rope=rope,
         )
+
+    def _scores(self, metric: str) -> "pd.Series[float]":
+        return self._frame.reindex(columns=[metric])[metric].replace(placeholders(metric), np.nan)
 
     def _label(self, name: str | None) -> str:
         """Return the label that `name` means: a label, a class name or a column number from 1."""

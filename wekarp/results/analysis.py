@@ -97,7 +97,7 @@ class Analysis:
     def _score(
         self, dataset: str, scheme: str, rows: pd.DataFrame, base_rows: pd.DataFrame | None
     ) -> None:
-        own = rows[self.metric][np.isfinite(rows[self.metric])]
+        own = rows[self.metric].dropna()
         if own.empty:
             self._remark(f"{self.metric} is undefined in every fold", dataset, scheme)
             return
@@ -107,7 +107,7 @@ class Analysis:
             self.scores[dataset, scheme] = Score(*_moments(own), len(own))
             return
         against = own * np.nan if base_rows is None else base_rows[self.metric].reindex(own.index)
-        paired = np.isfinite(against)
+        paired = against.notna()
         if base_rows is None or not paired.any():
             self._remark("Not tested, as the base has no score to pair with", dataset, scheme)
             self.scores[dataset, scheme] = Score(*_moments(own), len(own))

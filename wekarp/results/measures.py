@@ -1,6 +1,7 @@
 """The Experimenter's measures: finding one by name, and knowing which way is better."""
 
 import difflib
+import math
 import re
 from collections.abc import Sequence
 
@@ -27,6 +28,12 @@ _LOWER_IS_BETTER = re.compile(
 def lower_is_better(metric: str) -> bool:
     """Whether the measure is an error, a time or a size."""
     return bool(_LOWER_IS_BETTER.search(metric))
+
+
+def placeholders(metric: str) -> list[float]:
+    """The values that stand for no score. WEKA writes -1 for what it was told not to measure."""
+    optional = metric.startswith("Serialized_") or metric == "measureOutOfBagError"
+    return [math.inf, -math.inf, *([-1] if optional else [])]
 
 
 def in_words(metric: str) -> str:
