@@ -143,9 +143,9 @@ class ArffReader:
             looks_like_csv = "@" not in line and re.search("[,;\t]", line)
             raise self._fault(
                 number,
-                "there is no @relation header: this looks like CSV. If so, rename it to end in .csv."
+                "there is no @relation header: this looks like CSV. If so, name it .csv."
                 if looks_like_csv
-                else "an ARFF file starts with @relation NAME. Add that, and put % before a comment.",
+                else "ARFF starts with @relation NAME. Add that, and put % before a comment.",
             )
         name = line.lstrip()[len("@relation") :].strip()
         code = _without_comment(name)
@@ -193,7 +193,7 @@ class ArffReader:
         if failure.column is None:
             if is_sparse:
                 return (
-                    f"this sparse row is malformed ({failure.reason}). It should read {{INDEX VALUE,"
+                    f"this sparse row is malformed ({failure.reason}). Write {{INDEX VALUE,"
                     f" ...}}, with indices rising from 0 to at most {len(self.names) - 1}."
                 )
             return f"{failure.reason}. A row may end in a weight, such as {{0.5}}."
@@ -237,7 +237,7 @@ def _type_problem(name: str, tokens: list[str]) -> str | None:
     kind = _unquoted(tokens[0]).lower()
     if kind == "relational":
         return (
-            f"the attribute {shown(name)} is relational, which wekarp cannot use. Flatten it first, "
+            f"the attribute {shown(name)} is relational, which wekarp cannot use. Flatten it, "
             "as WEKA's multi-instance filters do."
         )
     if kind not in _TYPES:

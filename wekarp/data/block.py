@@ -100,7 +100,7 @@ def _find_column(names: Sequence[str], column: Column, flag: str, source: object
     elif text.isdecimal() and 1 <= int(text) <= count:
         return int(text) - 1
     raise DataError(
-        f"{source} has no column {shown(text)} for {flag}. Its columns are {listed(list(names), 30)}."
+        f"{source} has no column {shown(text)} for {flag}. It has {listed(list(names), 30)}."
     )
 
 

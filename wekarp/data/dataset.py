@@ -1,5 +1,6 @@
 """The public Dataset, and the ways from a user's data to one."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -186,7 +187,7 @@ def as_dataset(
 
 def as_test_table(data: Any, header: Header, encoding: str | None = None) -> Table:
     """Return labelled test rows, matched to a training header by column name and by label."""
-    reader = _reader(data, encoding, Limit.of())
+    reader = _reader(data, encoding, Limit.of(), [column.name for column in header.attributes])
     matcher = Matcher(header, path_of(data) or "The test data", scored=True)
     blocks = reader.blocks(header)
     reader.check_size()
@@ -197,7 +198,9 @@ def as_test_table(data: Any, header: Header, encoding: str | None = None) -> Tab
     return table
 
 
-def _reader(data: Any, encoding: str | None, limit: Limit) -> Reader:
+def _reader(
+    data: Any, encoding: str | None, limit: Limit, trained_on: Sequence[str] = ()
+) -> Reader:
     if isinstance(data, Dataset):
         return BlockReader.of_table(data._table)
-    return open_reader(data, encoding, limit)
+    return open_reader(data, encoding, limit, trained_on)

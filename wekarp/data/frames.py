@@ -11,7 +11,7 @@ import scipy.sparse
 from numpy.typing import ArrayLike
 from pandas.api import types
 
-from wekarp.data import dates
+from wekarp.data import dates, notation
 from wekarp.data.block import Block, Floats, recode
 from wekarp.data.labels import are_class_codes, are_identifiers, label_text
 from wekarp.data.limits import Limit
@@ -127,7 +127,10 @@ def from_labels(name: str, column: Any, spelling: tuple[str, ...] = ()) -> tuple
         raise DataError(
             f"Every value in the column {shown(name)} must be a string or a number ({error})."
         ) from error
-    labels = tuple(_respelt(value, spelling) for value in declared)
+    labels = tuple(
+        str(value) if isinstance(value, str) else respelt(label_text(value), spelling)
+        for value in declared
+    )
     if repeated := [label for label, count in Counter(labels).items() if count > 1]:
         raise DataError(
             f"The column {shown(name)} holds {listed(repeated)} both as text and as another type. "
@@ -137,15 +140,16 @@ def from_labels(name: str, column: Any, spelling: tuple[str, ...] = ()) -> tuple
     return Attribute(name, "nominal", labels), np.where(codes < 0, np.nan, codes)
 
 
-def _respelt(value: Any, spelling: tuple[str, ...]) -> str:
-    text = label_text(value)
-    if isinstance(value, str) or not spelling or text in spelling:
+def respelt(text: str, spelling: tuple[str, ...]) -> str:
+    """Return the one label in `spelling` that is the same number or truth value, or else `text`."""
+    if not spelling or text in spelling:
         return text
-    if isinstance(value, bool | np.bool_):
+    if text.lower() in ("true", "false"):
         equal = [label for label in spelling if label.lower() == text.lower()]
+    elif (value := notation.number(text)) is not None:
+        equal = [label for label in spelling if notation.number(label) == value]
     else:
-        numbers = pd.to_numeric(pd.Series(spelling, dtype=object), errors="coerce")
-        equal = [label for label, number in zip(spelling, numbers, strict=True) if number == value]
+        return text
     return equal[0] if len(equal) == 1 else text
 
 

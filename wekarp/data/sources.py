@@ -14,6 +14,8 @@ from wekarp.data import frames
 from wekarp.data.arff_files import ArffReader, starts_as_arff
 from wekarp.data.block import Block, Reader, join
 from wekarp.data.limits import Limit
+from wekarp.data.records import TextRecords, WorkbookRecords
+from wekarp.data.sheets import SheetReader
 from wekarp.data.table import Table
 from wekarp.data.text import TextFile
 from wekarp.errors import DataError
@@ -45,9 +47,12 @@ def path_of(data: Any) -> Path | None:
     return Path(data).expanduser() if isinstance(data, str | os.PathLike) else None
 
 
-def open_reader(data: Any, encoding: str | None, limit: Limit) -> Reader:
+def open_reader(
+    data: Any, encoding: str | None, limit: Limit, trained_on: Sequence[str] = ()
+) -> Reader:
+    """`trained_on` names the columns of the training data, if these are rows to test."""
     if (path := path_of(data)) is not None:
-        return _open_file(path, encoding, limit)
+        return _open_file(path, encoding, limit, trained_on)
     if isinstance(data, pd.DataFrame | np.ndarray | list) or scipy.sparse.issparse(data):
         return FrameReader(frames.as_frame(data, limit))
     if isinstance(data, Mapping) and {"attributes", "data"} <= data.keys():
@@ -61,7 +66,7 @@ def open_reader(data: Any, encoding: str | None, limit: Limit) -> Reader:
     )
 
 
-def _open_file(path: Path, encoding: str | None, limit: Limit) -> Reader:
+def _open_file(path: Path, encoding: str | None, limit: Limit, trained_on: Sequence[str]) -> Reader:
     if not path.exists():
         raise DataError(f"There is no file {path}.")
     if not path.is_file():
@@ -71,7 +76,12 @@ def _open_file(path: Path, encoding: str | None, limit: Limit) -> Reader:
     if suffix in _OTHER_FORMATS:
         raise DataError(f"{path}: wekarp cannot read {suffix} files. Save it as CSV or .xlsx.")
     file = TextFile(path, encoding, limit)
-    return ArffReader(file)
+    if suffix == ".xlsx":
+        return SheetReader(WorkbookRecords(path, limit), stem, trained_on, usually_bare=False)
+    if suffix == ".arff" or starts_as_arff(file):
+        return ArffReader(file)
+    records = TextRecords(file, spaces_separate=suffix not in (".csv", ".tsv"))
+    return SheetReader(records, stem, trained_on, usually_bare=suffix in (".data", ".test"))
 
 
 class BlockReader:

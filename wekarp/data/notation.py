@@ -1,0 +1,86 @@
+"""How people spell numbers, dates and missing values in the cells of a table."""
+
+import re
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from datetime import datetime
+
+import numpy as np
+
+from wekarp.data import dates
+from wekarp.data.block import Floats
+
+MISSING = frozenset(["", "?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null"])
+
+_SPACES = " \u00a0\u202f'\u2019"
+_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d.*)?")
+_INFINITY = re.compile(r"[+-]?inf(inity)?", re.IGNORECASE)
+_FORMULA_GUARD = re.compile(r"^'(?=[=+\-@].)")
+
+OTHER_DATE = re.compile(r"(\d{1,2}([./-])\w{1,3}\2(\d\d){1,2}|\d{4}([./])\d\d?\4\d\d?)([T ,].*)?")
+WITH_UNIT = re.compile(r"[-+(]?([$€£¥]\s?-?[\d.,\s]+\)?|[\d.,\s]+[$€£¥%]\)?)")
+
+
+def _number_pattern(mark: str) -> re.Pattern[str]:
+    group = "[" + ".,".replace(mark, "") + _SPACES + "]"
+    whole = rf"(?:\d+|[1-9]\d{{0,2}}(?:{group}\d{{3}})+)"
+    return re.compile(
+        rf"[+\-\u2212]?(?:{whole}(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][+-]?\d+)?", re.ASCII
+    )
+
+
+_NUMBER = {mark: _number_pattern(mark) for mark in ".,"}
+_TO_PLAIN = {
+    mark: str.maketrans(f"{mark}\u2212", ".-", ".,".replace(mark, "") + _SPACES) for mark in ".,"
+}
+
+
+def cleaned(cell: str) -> str:
+    """Drop stray spaces, and the apostrophe that keeps a spreadsheet from seeing a formula."""
+    text = cell.strip()
+    return _FORMULA_GUARD.sub("", text) if text[:1] == "'" else text
+
+
+def is_number(text: str) -> bool:
+    """Tell whether text is a number with either decimal mark."""
+    return any(pattern.fullmatch(text) for pattern in _NUMBER.values())
+
+
+def number(text: str, mark: str = ".") -> float | None:
+    if _NUMBER[mark].fullmatch(text):
+        return float(text.translate(_TO_PLAIN[mark]))
+    return float(text) if _INFINITY.fullmatch(text) else None
+
+
+def plain_numbers(cells: Sequence[str], mark: str) -> Floats | None:
+    """Convert a column in one step, or return None if its cells need a closer look."""
+    text = "\0".join(cells)
+    if "_" in text or not text.isascii() or (mark == "," and "." in text):
+        return None
+    with suppress(ValueError):
+        if mark == ",":
+            cells = text.replace(",", ".").split("\0", len(cells) - 1)
+        return np.array(cells, dtype=np.float64)
+    return None
+
+
+def date(text: str) -> float | None:
+    if _ISO_DATE.fullmatch(text):
+        with suppress(ValueError, OverflowError, OSError):
+            return dates.to_milliseconds(datetime.fromisoformat(text))
+    return None
+
+
+def decimal_evidence(cells: Iterable[str]) -> tuple[str | None, list[str]]:
+    """Return the decimal mark that most of these cells show, and those that fit either mark."""
+    votes, either = {".": 0, ",": 0}, []
+    for cell in cells:
+        if "." in cell or "," in cell:
+            fitting = [mark for mark in ".," if _NUMBER[mark].fullmatch(cell.strip())]
+            if len(fitting) == 2:
+                either.append(cell)
+            elif fitting:
+                votes[fitting[0]] += 1
+                if votes[fitting[0]] > 2000:
+                    break
+    return (max(votes, key=votes.__getitem__) if any(votes.values()) else None), either

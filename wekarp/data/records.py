@@ -1,0 +1,177 @@
+"""Delimited text and workbooks, both as numbered rows of text cells.
+
+pandas splits text too, but it pads a short row without a word and cannot tell a row's line.
+"""
+
+import csv
+import re
+import warnings
+import zipfile
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import closing, suppress
+from datetime import date
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from wekarp.data.labels import label_text
+from wekarp.data.limits import Limit
+from wekarp.data.text import UNDECODED, TextFile, fault, shown
+from wekarp.errors import DataError, WekarpWarning
+
+Record = tuple[int, list[str]]
+
+SAMPLE_ROWS = 200
+
+_UNCLOSED = 'a quote is not closed. Close it; inside quotes, write a quote twice ("").'
+
+
+def _is_blank(cells: list[str]) -> bool:
+    return not cells or (not cells[0].strip() and not "".join(cells).strip())
+
+
+class TextRecords:
+    unit = "line"
+
+    def __init__(self, file: TextFile, *, spaces_separate: bool) -> None:
+        self._file = file
+        self.path = file.path
+        start = next(file.passages(), (1, ""))[1]
+        sample = list(islice(filter(str.strip, start.split("\n")), SAMPLE_ROWS))
+        self.delimiter = self._choose_delimiter(sample, spaces_separate)
+        self._dialect = _dialect(self.delimiter, sample)
+
+    def check_size(self, columns: int, first_row: int) -> None:
+        self._file.check_size(columns, first_row - 1)
+
+    def __iter__(self) -> Iterator[Record]:
+        consumed: list[str] = []
+        reader = csv.reader(self._lines(consumed), **self._dialect)
+        line = 1
+        try:
+            for cells in reader:
+                if len(consumed) > 1:
+                    # Strict reading also refuses a space after a quote, so only these rows get it.
+                    list(csv.reader(consumed, strict=True, **self._dialect))
+                if not _is_blank(cells):
+                    yield line, cells
+                line += len(consumed)
+                consumed.clear()
+        except csv.Error as error:
+            cause = _UNCLOSED if len(consumed) > 1 else f"this is not delimited text ({error})."
+            raise fault(self.path, line, cause) from None
+
+    def _lines(self, consumed: list[str]) -> Iterator[str]:
+        for first, text in self._file.passages():
+            if not text.isascii() and (found := UNDECODED.search(text)):
+                raise self._file.undecodable(first + text.count("\n", 0, found.start()))
+            for line in text[:-1].split("\n"):
+                consumed.append((line.strip() if self.delimiter == " " else line) + "\n")
+                yield consumed[-1]
+        consumed.append("\n")  # An open quote on the last line then runs over two, like any other.
+        yield "\n"
+
+    def _choose_delimiter(self, sample: list[str], spaces_separate: bool) -> str:
+        """Return the delimiter that gives the most rows the same number of cells."""
+        for line in sample:
+            self._file.limit.check_shape(self.path, 0, max(map(line.count, "\t;,|")))
+        # A decimal comma splits rows evenly too, so the comma loses a tie.
+        agreement = {mark: _agreement(sample, mark) for mark in "\t;,|"}
+        best = max(agreement, key=agreement.__getitem__)
+        if agreement[best]:
+            return best
+        return " " if spaces_separate and _agreement(sample, " ") else ","
+
+
+def _agreement(sample: list[str], delimiter: str) -> int:
+    lines = [f"{line.strip(' ')}\n" for line in sample]
+    widths: Counter[int] = Counter()
+    with suppress(csv.Error):  # The rows before a fault still count; reading reports it.
+        widths.update(map(len, csv.reader(lines, **_dialect(delimiter, sample))))
+    several = [count for width, count in widths.items() if width > 1]
+    return max(several) if 2 * sum(several) >= widths.total() > 0 else 0
+
+
+def _dialect(delimiter: str, sample: list[str]) -> dict[str, Any]:
+    dialect: dict[str, Any] = {"delimiter": delimiter, "skipinitialspace": True}
+    text, mark = "\n".join(sample), re.escape(delimiter)
+    opening = re.compile(rf"(?<![^\n{mark}]) *'")
+    quoted = re.compile(rf"{opening.pattern}(?:[^'\\\n]|\\.)*+' *(?![^\n{mark}])")
+    if "'" in text and '"' not in text.replace('\\"', ""):
+        rest, count = quoted.subn("", text)
+        if count and not opening.search(rest):  # As WEKA writes CSV.
+            dialect.update(quotechar="'", escapechar="\\")
+    return dialect
+
+
+class WorkbookRecords:
+    """The first visible sheet that has anything in it."""
+
+    unit = "row"
+    delimiter = ""
+
+    def __init__(self, path: Path, limit: Limit) -> None:
+        self.path = path
+        self._limit = limit
+        with closing(self._open()) as book:
+            visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+            used = [sheet.title for sheet in visible if next(self._records(sheet), None)]
+        self._title = used[0] if used else None
+        if len(used) > 1:
+            warnings.warn(
+                f"{path} has {len(used)} sheets, and only the first, {shown(used[0])}, is read. To "
+                "read another, move it to the front.",
+                WekarpWarning,
+                stacklevel=2,
+            )
+
+    def check_size(self, columns: int, first_row: int) -> None:
+        """Only reading a workbook tells its length, so the limit is checked along the way."""
+
+    def __iter__(self) -> Iterator[Record]:
+        if self._title is not None:
+            with closing(self._open()) as book:
+                yield from self._records(book[self._title])
+
+    def _open(self) -> Any:
+        import openpyxl
+
+        try:
+            with zipfile.ZipFile(self.path) as archive:
+                size = sum(entry.file_size for entry in archive.infolist())
+            if size <= self._limit.workbook:
+                with warnings.catch_warnings():
+                    warnings.simplefilter("ignore")  # About styles, which do not matter here.
+                    return openpyxl.load_workbook(self.path, read_only=True, data_only=True)
+        except Exception as error:  # openpyxl lets through whatever a damaged part raises.
+            raise self._damaged(error) from error
+        raise self._limit.refusal(self.path, f"it expands to {size:,} bytes")
+
+    def _records(self, sheet: Any) -> Iterator[Record]:
+        sheet.reset_dimensions()  # Some programs state a wrong size.
+        for number, values in enumerate(self._rows(sheet), 1):
+            self._limit.check_shape(self.path, number - 1, len(values))
+            cells = list(map(_cell_text, values))
+            if not _is_blank(cells):
+                yield number, cells
+
+    def _rows(self, sheet: Any) -> Iterable[Any]:
+        try:
+            yield from sheet.iter_rows(values_only=True)
+        except Exception as error:
+            raise self._damaged(error) from error
+
+    def _damaged(self, error: Exception) -> DataError:
+        return DataError(
+            f"{self.path} is damaged, has a password or is not an Excel workbook ({error}). "
+            "Save it again, as .xlsx or as CSV."
+        )
+
+
+def _cell_text(value: object) -> str:
+    if isinstance(value, date):
+        return value.isoformat().removesuffix("T00:00:00")
+    if isinstance(value, bool):
+        return str(value).upper()
+    return "" if value is None else label_text(value)

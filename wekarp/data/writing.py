@@ -1,0 +1,227 @@
+"""Writing a table as ARFF, CSV, TSV or xlsx, with every digit of every number."""
+
+import gzip
+import re
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+
+from wekarp._files import StrPath, replacing, spreadsheet_text
+from wekarp.data import dates, notation
+from wekarp.data.block import VALUES_PER_BLOCK, Block, Floats, to_table
+from wekarp.data.dataset import Dataset
+from wekarp.data.sources import split_name
+from wekarp.data.table import Table
+from wekarp.data.text import listed, shown
+from wekarp.errors import DataError, WekarpWarning
+from wekarp.jvm import Attribute, Header
+from wekarp.jvm.arff import header_text, rows_text
+from wekarp.jvm.instances import empty_instances
+
+DELIMITERS = {".csv": ",", ".tsv": "\t"}
+
+# WEKA's writer leaves control characters bare, where its reader takes them for separators, and it
+# writes infinity as a sign that its reader refuses. So text hides both while WEKA writes it.
+_TO_HIDE = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f∞\ufdd0]")
+_HIDDEN = re.compile("\\\\%\ufdd0(.{4})")
+
+_NEEDS_QUOTES = re.compile("""["',;|\t\n\r]|^\\s|\\s$""")
+_NOT_FOR_WORKBOOKS = re.compile("[\0-\x08\x0b-\x1f\ufffe\uffff]")
+_WORKBOOK_ROWS, _WORKBOOK_COLUMNS, _WORKBOOK_CELL = 1_048_575, 16_384, 32_767
+
+
+def check_format(path: StrPath) -> None:
+    suffix = split_name(Path(path))[1]
+    if suffix not in (".arff", *DELIMITERS) and Path(path).suffix.lower() != ".xlsx":
+        raise DataError(
+            f"Cannot tell a format from the name {path}. End it in .arff, .csv or .tsv (with .gz "
+            "after that to compress it), or in .xlsx."
+        )
+
+
+def write(dataset: Dataset, path: StrPath) -> None:
+    """Write a data set, whole or not at all, in the format that the path ends in."""
+    check_format(path)
+    table, suffix = dataset._table, split_name(Path(path))[1]
+    if suffix == ".xlsx":
+        _write_workbook(table, Path(path))
+    else:
+        with writing_text(path) as file:
+            file.writelines(_arff(table) if suffix == ".arff" else _delimited(table, suffix))
+    if suffix != ".arff" and (losses := _losses(table)):
+        message = f"{path} cannot hold {'; nor '.join(losses)}. ARFF can."
+        warnings.warn(message, WekarpWarning, stacklevel=2)
+
+
+@contextmanager
+def writing_text(path: StrPath) -> Iterator[IO[str]]:
+    opener: Any = gzip.open if Path(path).suffix.lower() == ".gz" else open
+    with replacing(path) as scratch, opener(scratch, "wt", encoding="utf-8", newline="") as file:
+        yield file
+
+
+def _parts(table: Table) -> Iterator[slice]:
+    step = max(1, VALUES_PER_BLOCK // len(table.header.attributes))
+    return (slice(first, first + step) for first in range(0, len(table), step))
+
+
+def _arff(table: Table) -> Iterator[str]:
+    attributes = tuple(
+        replace(column, name=_hidden(column.name), labels=tuple(map(_hidden, column.labels)))
+        for column in table.header.attributes
+    )
+    header = Header(_hidden(table.header.relation), attributes, table.header.class_index)
+    yield _revealed(header_text(empty_instances(header)))
+    # Strings are not declared, so each part need carry only its own.
+    for rows in _parts(table):
+        part = Block.of_table(table.take(np.arange(*rows.indices(len(table)))))
+        own = list(attributes)
+        for at, column in enumerate(attributes):
+            if column.kind == "string":
+                present = ~np.isnan(part.values[:, at])
+                used, codes = np.unique(part.values[present, at], return_inverse=True)
+                own[at] = replace(column, labels=tuple(column.labels[int(code)] for code in used))
+                part.values[present, at] = codes
+        written = to_table(replace(part, attributes=tuple(own)), "", header.class_index)
+        yield _revealed(rows_text(written.instances()))
+
+
+def _hidden(text: str) -> str:
+    return _TO_HIDE.sub(lambda found: f"%\ufdd0{ord(found[0]):04x}", text)
+
+
+def _revealed(text: str) -> str:
+    def character(found: re.Match[str]) -> str:
+        code = int(found[1], 16)
+        return f"\\{code:03o}" if code < 32 else chr(code)
+
+    return _HIDDEN.sub(character, text.replace("∞", "Infinity"))
+
+
+def text_cell(text: str) -> str:
+    """Return text as a cell of a delimited file, which no spreadsheet runs as a formula."""
+    text = spreadsheet_text(text)
+    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
+
+
+def _number_cell(value: float) -> str:
+    return repr(value).removesuffix(".0")
+
+
+def _date_cell(value: float) -> str:
+    moment = dates.from_milliseconds(value)
+    if dates.to_milliseconds(moment) != value:  # In the hour that comes twice, say which.
+        moment = datetime.fromtimestamp(value / 1000, UTC)
+    return moment.isoformat(" ").removesuffix(" 00:00:00")
+
+
+def cells(attribute: Attribute, values: Floats) -> list[str]:
+    """Return a column as the cells of a delimited file."""
+    return _column(attribute, values, "", _number_cell, _date_cell, text_cell)
+
+
+def _column(
+    attribute: Attribute,
+    values: Floats,
+    missing: Any,
+    of_number: Callable[[float], Any],
+    of_date: Callable[[float], Any],
+    of_text: Callable[[str], Any],
+) -> list[Any]:
+    def of_label(code: float) -> Any:
+        return of_text(attribute.labels[int(code)])
+
+    spell = {"numeric": of_number, "date": of_date}.get(attribute.kind, of_label)
+    distinct, codes = np.unique(values, return_inverse=True)
+    spelt = [missing if value != value else spell(value) for value in distinct.tolist()]
+    return [spelt[code] for code in codes.tolist()]
+
+
+def lines(columns: Iterable[Sequence[str]], delimiter: str) -> str:
+    """Join columns of cells. A row of nothing but missing values must not pass for a blank one."""
+    rows = map(delimiter.join, zip(*columns, strict=True))
+    return "".join([f"{row}\n" if row.strip(delimiter) else f"?{row}\n" for row in rows])
+
+
+def _delimited(table: Table, suffix: str) -> Iterator[str]:
+    whole = Block.of_table(table)
+    yield lines([[text_cell(name)] for name in whole.names], DELIMITERS[suffix])
+    for rows in _parts(table):
+        yield lines(map(cells, whole.attributes, whole.values[rows].T), DELIMITERS[suffix])
+
+
+def _write_workbook(table: Table, path: Path) -> None:
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+
+    whole = Block.of_table(table)
+    _check_fits_workbook(whole, path)
+    book = Workbook(write_only=True)
+    sheet = book.create_sheet("data")
+
+    def cell(content: Any) -> Any:
+        if not isinstance(content, tuple):
+            return content
+        made = WriteOnlyCell(sheet, content[1])
+        made.data_type = content[0]  # Left to itself, openpyxl rounds numbers and makes formulas.
+        return made
+
+    def of_number(value: float) -> tuple[str, str]:
+        return "n" if np.isfinite(value) else "s", _number_cell(value)
+
+    def of_date(value: float) -> Any:
+        moment = dates.from_milliseconds(value)
+        fits = moment.year > 1900 and dates.to_milliseconds(moment) == value
+        return moment if fits else _date_cell(value)
+
+    sheet.append([cell(("s", name)) for name in whole.names])
+    for rows in _parts(table):
+        columns = [
+            _column(attribute, values, None, of_number, of_date, lambda text: ("s", text))
+            for attribute, values in zip(whole.attributes, whole.values[rows].T, strict=True)
+        ]
+        for row in zip(*columns, strict=True):
+            sheet.append(list(map(cell, row)) if any(row) else ["?"])
+    with replacing(path) as scratch:
+        book.save(scratch)
+
+
+def _check_fits_workbook(block: Block, path: Path) -> None:
+    if len(block) > _WORKBOOK_ROWS or len(block.attributes) > _WORKBOOK_COLUMNS:
+        raise DataError(
+            f"Cannot write {path}: a sheet holds {_WORKBOOK_ROWS:,} rows of {_WORKBOOK_COLUMNS:,} "
+            f"columns, and the data has {len(block):,} of {len(block.attributes):,}. Use ARFF."
+        )
+    for attribute in block.attributes:
+        for text in (attribute.name, *attribute.labels):
+            if len(text) > _WORKBOOK_CELL or _NOT_FOR_WORKBOOKS.search(text):
+                raise DataError(
+                    f"Cannot write {path}: {shown(text)} has a control character or is too long "
+                    "for a cell. Use CSV or ARFF."
+                )
+
+
+def _losses(table: Table) -> list[str]:
+    """List what would come back changed from a format that declares nothing."""
+    header, losses = table.header, []
+    if (table.weights != 1).any():
+        losses.append("the rows' weights")
+    if any(attribute.weight != 1 for attribute in header.attributes):
+        losses.append("the attributes' weights")
+    labels = {label: None for attribute in header.attributes for label in attribute.labels}
+    if lost := [label for label in labels if label.strip() in notation.MISSING]:
+        losses.append(f"the difference between a missing value and the label {listed(lost)}")
+    coded = [
+        feature.name
+        for feature in header.features
+        if feature.labels and all(map(notation.is_number, feature.labels))
+    ]
+    if coded:
+        losses.append(f"that the numbers in {listed(coded, 3)} are labels")
+    return losses
