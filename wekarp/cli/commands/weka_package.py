@@ -1,0 +1,46 @@
+"""wekarp weka-package"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from wekarp._files import check_output
+from wekarp.errors import WekarpError
+
+
+def weka_package(
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="FILE.zip",
+            help="Write the package here.  [default: wekarp-VERSION.zip, unless installing]",
+        ),
+    ] = None,
+    install: Annotated[
+        bool, typer.Option("--install", help="Install it into WEKA, with no network.")
+    ] = False,
+    weka_home: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="DIR", help="Where WEKA keeps its files.  [default: WEKA_HOME or ~/wekafiles]"
+        ),
+    ] = None,
+) -> None:
+    """Write or install a WEKA package that puts FastIB1 and the ensembles in WEKA's GUI."""
+    from wekarp.gui.package import FILE_NAME, install_package, write_package
+
+    if weka_home is not None and not install:
+        raise WekarpError("--weka-home says where to install the package. Add --install.")
+    if output is not None or not install:
+        output = output or Path()
+        path = output / FILE_NAME if output.is_dir() else output
+        if path.suffix.lower() != ".zip":
+            raise WekarpError(f"A WEKA package is a zip file, so its name must end in .zip: {path}")
+        check_output(path)
+        write_package(path)
+        print(f'Wrote {path}. Install it with Tools > Package manager > "File/URL" in WEKA.')
+    if install:
+        print(f"Installed in {install_package(weka_home)}. Restart WEKA to see the classifiers.")
