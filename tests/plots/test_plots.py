@@ -73,8 +73,14 @@ def test_impossible_plots_say_why():
         plots.accuracy_against_time(made_up([[70, np.nan]]))
 
 
-def test_new_figures_belong_to_pyplot_and_leave_its_settings_alone(tmp_path):
+def test_every_listed_plot_can_be_reached():
+    assert [getattr(plots, name).__name__ for name in dir(plots)] == plots.__all__
+    assert not hasattr(plots, "save_diagnostics")
+
+
+def test_new_figures_belong_to_pyplot_keep_its_settings_and_need_no_jvm(tmp_path):
     script = f"""
+import sys
 import matplotlib
 from matplotlib import pyplot
 before = dict(matplotlib.rcParams)
@@ -84,6 +90,7 @@ wekarp.plots.critical_difference(results)
 wekarp.plots.pairwise_scatter(results, "IBk")
 wekarp.plots.style.save_figure(wekarp.plots.accuracy_against_time(results), "time.pdf")
 print(dict(matplotlib.rcParams) == before, matplotlib.get_backend(), pyplot.get_fignums())
+print({{"jpype", "weka", "sklearn"}} & set(sys.modules))
 """
     done = run_python("-c", script, env={"MPLBACKEND": "svg"}, cwd=tmp_path)
-    assert done.stdout == "True svg [1, 2, 3]\n", done.stderr
+    assert done.stdout == "True svg [1, 2, 3]\nset()\n", done.stderr

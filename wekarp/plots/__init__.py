@@ -1,6 +1,30 @@
-"""Plots of results. Each draws on `ax`, or on a new figure, and returns the axes."""
+"""Plots of results and ensembles. Each draws on `ax`, or on a new figure, and returns the axes."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
 from wekarp.plots._ranks import critical_difference
 from wekarp.plots._scatter import accuracy_against_time, pairwise_scatter
 
-__all__ = ["accuracy_against_time", "critical_difference", "pairwise_scatter"]
+if TYPE_CHECKING:
+    from wekarp.plots.ensemble import accuracy_by_size, distance_distortion, kappa_error
+
+__all__ = [
+    "accuracy_against_time",
+    "accuracy_by_size",
+    "critical_difference",
+    "distance_distortion",
+    "kappa_error",
+    "pairwise_scatter",
+]
+
+
+def __getattr__(name: str) -> Any:
+    # The plots of an ensemble bring in the learners, which plots of results can do without.
+    if name in __all__:
+        return getattr(import_module("wekarp.plots.ensemble"), name)
+    raise AttributeError(f"module 'wekarp.plots' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return list(__all__)

@@ -86,8 +86,9 @@ def draw_pair(analysis: Analysis, scheme: str, ax: Axes | None) -> Axes:
     for gain, (word, colour, marker) in _VERDICTS.items():
         chosen = points[[verdict == (gain and sign * gain) for verdict in verdicts]]
         if len(chosen) or gain is not None:
-            label = f"{len(chosen)} {word}"
-            ax.scatter(chosen[:, 0], chosen[:, 1], 30, colour, marker=marker, label=label)
+            label, layer = f"{len(chosen)} {word}", 3 if gain else 2  # No tie hides a verdict.
+            x, y = chosen.T
+            ax.scatter(x, y, 30, colour, marker=marker, label=label, zorder=layer)
     ax.set(xlim=limits, ylim=limits, aspect="equal")
     ax.set(xlabel=plain(analysis.base, 40), ylabel=plain(scheme, 40))
     ax.locator_params(nbins=5)
