@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 import pytest
 from made_up_results import AWKWARD_NAMES, made_up
-from support import SAMPLES, require, run_python
+from support import ARFF, SAMPLES, require, run_python
 
-from wekarp import DataError
+from wekarp import DataError, compare
 from wekarp.results import Failure, Results, load_results, write_results
 from wekarp.results.grid import fixed
 from wekarp.results.measures import lower_is_better
@@ -56,7 +56,33 @@ def analyse_in_weka(measures, files, home):
     return pd.read_csv(io.StringIO("\n".join(cells)), sep=" ", names=names)
 
 
-def test_wekas_analyse_panel_agrees_on_its_own_file_and_on_ours(saved, tmp_path):
+def assert_panel_agrees(weka, sources):
+    assert set(weka["verdict"]) == {-1, 0, 1}
+    for (file, measure), cells in weka.groupby(["file", "measure"]):
+        analysis = sources[file].analyse(measure)
+        for cell in cells.itertuples():
+            score = analysis.scores[analysis.datasets[cell.row], analysis.schemes[cell.column]]
+            assert (score.n, float(fixed(score.mean))) == (cell.n, cell.mean)
+            if cell.n == 1:  # WEKA calls any difference in a single pair significant.
+                assert (score.deviation, score.verdict) == (None, None)
+                continue
+            assert score.deviation == pytest.approx(cell.deviation, rel=1e-12)
+            if cell.column:
+                assert score.test.p == pytest.approx(cell.p, rel=1e-7)
+                assert score.verdict == cell.verdict
+
+
+def test_wekas_analyse_panel_agrees_with_compare_on_every_measure(tmp_path):
+    schemes = ["NaiveBayes", "J48", "RandomProjectionEnsemble -I 3"]
+    results = compare(schemes, [ARFF / "glass.arff", ARFF / "vote.arff"], runs=2, output=tmp_path)
+    measures = [name for name in results.metrics if results.means(name).notna().all(axis=None)]
+    measures.remove("Date_time")
+    weka = analyse_in_weka(measures, [tmp_path / "results.arff"], tmp_path / "home")
+    assert len(weka) == 6 * len(measures) > 6 * 55
+    assert_panel_agrees(weka, [results])
+
+
+def test_wekas_analyse_panel_agrees_on_its_own_file_and_on_awkward_ones(saved, tmp_path):
     awkward = made_up(
         np.random.default_rng(3).uniform(70, 76, (5, 5)), AWKWARD_NAMES, AWKWARD_NAMES, folds=12
     )
@@ -78,16 +104,7 @@ def test_wekas_analyse_panel_agrees_on_its_own_file_and_on_ours(saved, tmp_path)
     weka = analyse_in_weka(measures, files, tmp_path)
 
     assert len(weka) == 25 + 4 * 6 + 4 * 9
-    assert set(weka["verdict"]) == {-1, 0, 1}
-    for (file, measure), cells in weka.groupby(["file", "measure"]):
-        analysis = [*ours, saved][file].analyse(measure)
-        for cell in cells.itertuples():
-            score = analysis.scores[analysis.datasets[cell.row], analysis.schemes[cell.column]]
-            assert (score.n, float(fixed(score.mean))) == (cell.n, cell.mean)
-            assert score.deviation == pytest.approx(cell.deviation, rel=1e-12)
-            if cell.column:
-                assert score.test.p == pytest.approx(cell.p, rel=1e-7)
-                assert score.verdict == cell.verdict
+    assert_panel_agrees(weka, [*ours, saved])
 
 
 def test_another_base_comes_first_and_mirrors_the_marks(saved):

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 from made_up_results import made_up
-from support import SAMPLES
+from support import ARFF, SAMPLES
 
-from wekarp import DataError, WekarpWarning
+from wekarp import DataError, WekarpWarning, compare
 from wekarp.results import Results, SchemeKey, load_results, write_results
 
 SPLIT = SAMPLES / "gui" / "experimenter-split.csv"
@@ -45,6 +45,19 @@ def test_ours_and_the_experimenters_line_up_by_relation(save):
     alone = load_results(SPLIT).analyse().scores["Glass", "IBk"]
     assert merged.analyse().scores["glass", "IBk"].test.p == pytest.approx(alone.test.p, rel=1e-5)
     assert list(load_results(SPLIT, ours).schemes) == ["NaiveBayes", "IBk", "NB"]
+
+
+@pytest.mark.parametrize(
+    ("theirs", "protocol"),
+    [(SPLIT, {"runs": 5, "split": 60}), (SPLIT.with_name("experimenter-cv.arff"), {})],
+    ids=["CSV", "ARFF"],
+)
+def test_a_real_run_pairs_with_the_experimenters_fold_by_fold(tmp_path, theirs, protocol):
+    compare({"NB": "NaiveBayes"}, [ARFF / "glass.arff"], output=tmp_path, **protocol)
+    merged = load_results(tmp_path, theirs)
+    for metric in ("accuracy", "kappa", "rmse"):
+        test = merged.analyse(metric).scores["glass", "NaiveBayes"].test
+        assert (test.n, test.note) == (protocol.get("runs", 100), "The scores are identical.")
 
 
 @pytest.mark.parametrize(("score", "written"), [(200 / 3, 66.666667), (80.0078125, 80.007813)])
