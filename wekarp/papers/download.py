@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 from urllib.error import HTTPError, URLError
 
 import numpy as np
@@ -27,21 +28,27 @@ class UnreachableError(WekarpError):
     """OpenML does not answer at all, so there is no point in asking for another data set."""
 
 
-def fetch(entry: Entry, folder: Path, *, again: bool = False) -> tuple[Path, str | None]:
-    """Save a data set in `folder`, unless it is there. Return its file and how it differs."""
-    path = folder / f"{entry.name}.arff"
-    if again or not path.exists():
-        table = _cut(entry, [_download(number) for number in entry.openml])
-        folder.mkdir(parents=True, exist_ok=True)
-        write(Dataset._of(table), path)
+def save(entry: Entry, path: Path) -> None:
+    """Download and cut a data set. The file appears only once it is whole."""
+    table = _cut(entry, [_download(number) for number in entry.openml])
+    path.parent.mkdir(parents=True, exist_ok=True)
+    write(Dataset._of(table), path)
+
+
+def verdict(entry: Entry, path: Path) -> str:
+    """Read a saved file, and say whether it is the catalogue's data set."""
     try:
-        saved = Fingerprint.of(load(path)._table)
+        difference = Fingerprint.of(load(path)._table).difference_from(entry.fingerprint)
     except DataError as error:
         raise DataError(f"{error} To replace the file, give --force.") from error
-    return path, saved.difference_from(entry.fingerprint)
+    if difference is None:
+        return "equal to the data behind the documented figures."
+    return (
+        f"NOT the data behind the documented figures: it has {difference}. {entry.remark}".strip()
+    )
 
 
-def _download(number: int) -> tuple[pd.DataFrame, "pd.Series[str]"]:
+def _download(number: int) -> tuple[pd.DataFrame, "pd.Series[Any]"]:
     # With no folder of its own, fetch_openml checks one download and then parses another.
     with tempfile.TemporaryDirectory() as scratch, _timeout(), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "A network error|Invalid cache")
@@ -60,6 +67,8 @@ def _download(number: int) -> tuple[pd.DataFrame, "pd.Series[str]"]:
                 "connection, and HTTPS_PROXY if you need a proxy."
             ) from error
         except Exception as error:  # Each of http, gzip, json and the parser has its own kinds.
+            if "not found" in str(error):
+                raise WekarpError(f"OpenML has no entry {number}.") from error
             cause = "its checksum is wrong" if "md5" in str(error) else str(error).rstrip(".")
             raise WekarpError(
                 f"OpenML's entry {number} did not arrive whole ({cause}). Nothing was saved."
@@ -80,7 +89,7 @@ def _timeout() -> Iterator[None]:
         socket.setdefaulttimeout(before)
 
 
-def _cut(entry: Entry, parts: list[tuple[pd.DataFrame, "pd.Series[str]"]]) -> Table:
+def _cut(entry: Entry, parts: list[tuple[pd.DataFrame, "pd.Series[Any]"]]) -> Table:
     ours = entry.fingerprint
     features, target = parts[0]
     if len(parts) > 1:

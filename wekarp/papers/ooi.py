@@ -1,6 +1,7 @@
 """Ooi et al.'s oracle ensemble with t-test selection: Tables 3 to 5 and its claims, recomputed."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 import pandas as pd
 
@@ -35,6 +36,7 @@ PAPER = Paper(
 
 _CLAIMED_BEST = "RLO-TT-70"
 _FAILURE_POINTS = 10
+_SETS_ON_A_PAGE = 10
 
 
 def report(run: Reproduction) -> list[Grid]:
@@ -45,7 +47,7 @@ def report(run: Reproduction) -> list[Grid]:
     }
     tallies = {label: stats.tally(outcomes) for label, outcomes in tests.items()}
     return [
-        _accuracies(run),
+        *_accuracies(run),
         _wins_and_losses(run, tallies, tests[RLO][0].method),
         _conclusions(run, tallies),
     ]
@@ -57,29 +59,28 @@ def failed_rows(run: Reproduction) -> list[str]:
     return list(shortfall.index[shortfall > _FAILURE_POINTS])
 
 
-def _accuracies(run: Reproduction) -> Grid:
+def _accuracies(run: Reproduction) -> list[Grid]:
+    """Table 5 in parts that fit a page, with the averages and the notes under the last."""
     theirs, ours, failed = run.table(published=True), run.table(), failed_rows(run)
-    rows = [
-        line
-        for name in ours.index
-        for line in _three_lines(Cell(name, "!" * (name in failed)), theirs.T[name], ours.T[name])
-    ]
+    header = ["Data set", "Source", *(label.removeprefix("RLO-") for label in ours.columns)]
+    parts = []
+    for start in range(0, len(ours), _SETS_ON_A_PAGE):
+        rows: list[Row] = []
+        for name in ours.index[start : start + _SETS_ON_A_PAGE]:
+            rows += _three_lines(Cell(name, "!" * (name in failed)), theirs.T[name], ours.T[name])
+        title = "Table 5, continued" if start else "Table 5: percent correct over five 60% splits"
+        parts.append(Grid(header, rows, title=title, text_columns=2))
+
     footer = _three_lines("Average", theirs.mean(), ours.mean())
     if 0 < len(failed) < len(ours):
         footer += _three_lines("Without !", theirs.drop(failed).mean(), ours.drop(failed).mean())
-    return Grid(
-        ["Data set", "Source", *(label.removeprefix("RLO-") for label in ours.columns)],
-        rows,
-        footer,
-        title="Table 5: percent correct, the mean of five 60% splits",
-        notes=[
-            f"{PAPER.citation}. TT-x is RLO on the best x% of the features. Diff. is ours minus "
-            "the paper's. The paper gives no seeds, so its splits are not ours.",
-            f"!: the paper's Naive Bayes evidently failed, being over {_FAILURE_POINTS} points "
-            f"below WEKA's. Rows marked: {listed(failed)}.",
-        ],
-        text_columns=2,
-    )
+    notes = [
+        f"{PAPER.citation}. TT-x is RLO on the best x% of the features, and diff. is ours minus "
+        "the paper's. The paper gives no seeds, so its splits are not ours.",
+        f"!: the paper's Naive Bayes evidently failed, being over {_FAILURE_POINTS} points below "
+        f"WEKA's. Rows marked: {listed(failed)}.",
+    ]
+    return [*parts[:-1], replace(parts[-1], footer=footer, notes=notes)]
 
 
 def _three_lines(
@@ -142,6 +143,12 @@ def _in_words(labels: list[str]) -> str:
     return ", ".join(f"{share}%" for share in shares)
 
 
+def _verdict(best: list[str]) -> str:
+    if _CLAIMED_BEST not in best:
+        return "does not hold"
+    return "holds" if len(best) == 1 else "holds only in a tie"
+
+
 def _conclusions(run: Reproduction, tallies: Mapping[str, Tally]) -> Grid:
     tables = {"Paper": run.table(published=True), "Ours": run.table()}
     if 0 < len(failed := failed_rows(run)) < len(run.rows):
@@ -154,18 +161,15 @@ def _conclusions(run: Reproduction, tallies: Mapping[str, Tally]) -> Grid:
     ]
     ours = tables["Ours"]
     by_mean, by_ratio = _leaders(ours.mean().drop(NB)), _by_ratio(tallies)
-    verdicts = [
-        "holds" if best == [_CLAIMED_BEST] else "does not hold" for best in (by_mean, by_ratio)
-    ]
     return Grid(
         ["By average accuracy", *tables],
         rows,
         title="The paper's conclusions",
         notes=[
             *coverage(run),
-            f'With a working Naive Bayes, "{_in_words([_CLAIMED_BEST])} is best" {verdicts[0]} by '
-            f"average accuracy (highest at {_in_words(by_mean)}) and {verdicts[1]} by the "
-            f"win-loss ratio (highest at {_in_words(by_ratio)}). 100% is RLO with no selection.",
+            f'With a working Naive Bayes, "{SHARES[_CLAIMED_BEST]}% is best" {_verdict(by_mean)} '
+            f"by average accuracy (highest at {_in_words(by_mean)}) and {_verdict(by_ratio)} by "
+            f"the win-loss ratio (highest at {_in_words(by_ratio)}). 100% is RLO on all features.",
             *_across_sets(ours),
         ],
     )
@@ -179,7 +183,5 @@ def _across_sets(ours: pd.DataFrame) -> list[str]:
     for scheme, base in (RLO, NB), (_CLAIMED_BEST, RLO):
         test = stats.wilcoxon(ours[scheme], ours[base])
         relation = ("not significantly different from", "better than", "worse than")[test.verdict]
-        notes.append(
-            f"Across our data sets, {scheme} is {relation} {base} (p: {format_p(test.p)})."
-        )
-    return [f"{' '.join(notes)} {test.method}."]
+        notes.append(f"{scheme} is {relation} {base} (p: {format_p(test.p)})")
+    return [f"Across our data sets, {' and '.join(notes)}. {test.method}."]

@@ -1,5 +1,8 @@
 """Accuracy against the share of features kept, in the paper and here."""
 
+from typing import Any
+
+import pandas as pd
 from matplotlib.axes import Axes
 
 from wekarp.papers.ooi import NB, RLO, SHARES, failed_rows
@@ -17,6 +20,7 @@ def accuracy_against_share(run: Reproduction) -> Axes:
     for series, (source, table) in enumerate(
         [("Ours", run.table()), ("Paper", run.table(published=True))]
     ):
+        curves: list[tuple[str, pd.DataFrame, dict[str, Any]]]
         curves = [(f"{source}, {_sets(len(table))}", table, {})]
         if 0 < len(failed) < len(table):
             label = f"{source}, the {_sets(len(table) - len(failed))} where the paper's NB worked"

@@ -87,13 +87,10 @@ def _projection_notes(run: Reproduction) -> list[str]:
         ),
     ]
     gaps = (run.table()[PROJECTION] - run.table(published=True)[PROJECTION]).abs()
-    large = [
-        len(row.files) == 1 and catalogue()[row.files[0]].fingerprint.rows >= _MANY_ROWS
-        for row in run.rows
-    ]
+    large = [catalogue()[row.files[0]].fingerprint.rows >= _MANY_ROWS for row in run.rows]
     for where, own in (
-        (f"single files of {_MANY_ROWS:,} rows or more", gaps[large]),
-        ("smaller files", gaps[[not each for each in large]]),
+        (f"files of {_MANY_ROWS:,} rows or more", gaps[large]),
+        (f"files of under {_MANY_ROWS:,} rows", gaps[[not each for each in large]]),
     ):
         if len(own):
             notes.append(
@@ -142,8 +139,9 @@ def _tests_on_each_set(run: Reproduction) -> Grid:
         title="The projection ensemble against bagging, on each data set",
         notes=[
             "; ".join(f"{mark}: {meaning.lower()}" for mark, meaning in _MARKS.items()) + ".",
-            f"Our mark is by the test that the paper names: {plain.method}. Training sets overlap, so it finds "
-            f"too many differences. The corrected mark is by WEKA's: {corrected.method}.",
+            f"Our mark is by the test that the paper names: {plain.method}. Training sets "
+            "overlap, so it finds too many differences. The corrected mark is by WEKA's: "
+            f"{corrected.method}.",
         ],
     )
 

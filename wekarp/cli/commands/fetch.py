@@ -37,27 +37,29 @@ def fetch(
     from wekarp.papers.catalogue import cache_folder, catalogue
 
     asked = [name.lower() for name in names]
-    waiting = [catalogue()[name] for name in _data_sets(asked)]
-    failed = False
-    for done, entry in enumerate(waiting, start=1):
-        if not entry.openml:
+    folder = output or cache_folder()
+    failed = offline = False
+    untried = []
+    for entry in [catalogue()[name] for name in _data_sets(asked)]:
+        path = folder / f"{entry.name}.arff"
+        is_wanted = force or not path.exists()
+        if is_wanted and not entry.openml:
             _complain(f"{entry.name} cannot be fetched from OpenML. {entry.where_to_get}")
             failed |= entry.name in asked
             continue
+        if is_wanted and offline:
+            untried.append(entry.name)
+            continue
         try:
-            path, difference = download.fetch(entry, output or cache_folder(), again=force)
+            if is_wanted:
+                download.save(entry, path)
+            print(f"{path}: {download.verdict(entry, path)}", flush=True)
         except WekarpError as error:
             _complain(f"{entry.name}: {error}")
             failed = True
-            if isinstance(error, download.UnreachableError) and done < len(waiting):
-                _complain(f"Not tried: {', '.join(rest.name for rest in waiting[done:])}.")
-                break
-            continue
-        if difference is None:
-            print(f"{path}: equal to the data behind the documented figures.", flush=True)
-        else:
-            verdict = f"NOT the data behind the documented figures: it has {difference}."
-            print(f"{path}: {verdict} {entry.remark}".strip(), flush=True)
+            offline |= isinstance(error, download.UnreachableError)
+    if untried:
+        _complain(f"Not tried: {', '.join(untried)}.")
     if failed:
         raise typer.Exit(PARTLY_FAILED)
 
