@@ -12,9 +12,11 @@ _FITTED_MODEL = "weka.classifiers.FittedModel"
 _ALLOWED_CLASSES = ";".join(
     [
         "maxdepth=5000",
-        # These read files, or deserialise more of their own accord.
+        # These use files, call methods by name, or deserialise more of their own accord.
         "!weka.classifiers.misc.SerializedClassifier",
         "!weka.core.SerializedObject",
+        "!weka.core.Debug*",
+        "!weka.core.expressionlanguage.common.JavaMacro*",
         "!weka.core.converters.**",
         "!weka.core.scripting.**",
         "!weka.core.packageManagement.**",
@@ -22,6 +24,7 @@ _ALLOWED_CLASSES = ";".join(
             f"weka.{package}.**"
             for package in "attributeSelection classifiers clusterers core estimators filters".split()
         ),
+        "weka.experiment.Stats",
         "no.uib.cipr.matrix.**",
         *(
             f"java.lang.{name}"
@@ -38,6 +41,7 @@ _ALLOWED_CLASSES = ";".join(
                 "Random SimpleTimeZone Stack TimeZone TreeMap TreeSet Vector"
             ).split()
         ),
+        "java.util.concurrent.atomic.AtomicInteger",
         "java.io.File",
         "java.math.*",
         "java.text.*",
@@ -63,7 +67,9 @@ class JavaModel:
     def from_bytes(cls, stored: bytes) -> "JavaModel":
         """Read what `to_bytes` wrote, through a filter on the classes that it may name."""
         with java_errors():
-            return cls(java(_FITTED_MODEL).fromBytes(stored, _ALLOWED_CLASSES))
+            fitted = java(_FITTED_MODEL).fromBytes(stored, _ALLOWED_CLASSES)
+            java("weka.classifiers.OutsideReferences").refuse(fitted.classifier())
+            return cls(fitted)
 
     def to_bytes(self) -> bytes:
         with java_errors():
@@ -78,6 +84,11 @@ class JavaModel:
         """Return the Java classifier, as training left it."""
         with java_errors():
             return self._fitted.classifier()
+
+    def members(self) -> list["JavaModel"]:
+        """Return the members of Bagging, RandomSubSpace and their kin."""
+        with java_errors():
+            return [JavaModel(member) for member in self._fitted.members()]
 
     def text(self) -> str:
         with java_errors():

@@ -1,0 +1,43 @@
+"""wekarp predict"""
+
+import sys
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from wekarp._files import check_output
+from wekarp.cli.options import Encoding
+
+
+def predict(
+    model: Annotated[Path, typer.Argument(metavar="MODEL", help="A file that train wrote.")],
+    data: Annotated[
+        Path, typer.Argument(metavar="DATA", help="The rows to label; they need no class column.")
+    ],
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="OUT.csv",
+            help="The file to write, as CSV or TSV.  [default: CSV on standard output]",
+        ),
+    ] = None,
+    encoding: Encoding = None,
+) -> None:
+    """Label new rows with a saved model, and give each class's probability."""
+    from wekarp.data.predictions import delimiter_for, predictions_text
+    from wekarp.data.writing import writing_text
+    from wekarp.models import read_model
+
+    check_output(output, model, data)
+    delimiter = delimiter_for(output)
+    stored = read_model(model)
+    learner = stored.estimator
+    text = predictions_text(
+        data, encoding, learner._header, stored.ignored, learner._distributions, delimiter
+    )
+    with nullcontext(sys.stdout) if output is None else writing_text(output) as file:
+        file.writelines(text)
