@@ -10,7 +10,7 @@ from wekarp._version import __version__
 from wekarp.errors import DataError, JavaError, SchemeError, WekarpError, WekarpWarning
 
 if TYPE_CHECKING:
-    from wekarp import plots, stats
+    from wekarp import diagnostics, plots, stats
     from wekarp.data import Dataset, load
     from wekarp.ensembles import (
         AdaptiveProjectionEnsemble,
@@ -46,6 +46,7 @@ __all__ = [
     "__version__",
     "compare",
     "configure_jvm",
+    "diagnostics",
     "evaluate",
     "from_scheme",
     "load",
@@ -78,7 +79,7 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> Any:
-    if name in ("plots", "stats"):
+    if name in ("diagnostics", "plots", "stats"):
         return import_module(f"wekarp.{name}")
     for home, names in _HOMES.items():
         if name in names:

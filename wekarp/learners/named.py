@@ -1,9 +1,14 @@
 """The WEKA classifiers of the two papers, with their main options as parameters."""
 
+from collections.abc import Iterator
 from typing import Any, ClassVar
 
+from sklearn.utils.validation import check_is_fitted
+
+from wekarp.data.table import Table
 from wekarp.errors import SchemeError
-from wekarp.jvm.options import FAST_IB1
+from wekarp.jvm.instances import Floats
+from wekarp.jvm.options import FAST_IB1, command_line
 from wekarp.learners.foreign import learner_for
 from wekarp.learners.parameters import (
     COUNT,
@@ -38,6 +43,21 @@ class NamedEnsemble(NamedLearner):
     """A WEKA meta-classifier, whose base must exist in Java too."""
 
     estimator: Any
+
+    @property
+    def estimators_(self) -> list[WekaClassifier]:
+        check_is_fitted(self)
+        state, members = self._state(), []
+        for model in self._model.members():
+            members.append(WekaClassifier(command_line(model.classifier())))
+            members[-1]._restore(state | {"model": model})
+        return members
+
+    def _member_distributions(self, table: Table) -> Iterator[Floats]:
+        return (member._distributions(table) for member in self.estimators_)
+
+    def _ballot(self, distributions: Floats) -> Floats:
+        return distributions
 
     def _configuration(self) -> str:
         base = WekaClassifier("REPTree") if self.estimator is None else learner_for(self.estimator)
@@ -124,6 +144,8 @@ class Bagging(NamedEnsemble):
 
     Attributes
     ----------
+    estimators_ : list of WekaClassifier
+        The fitted members.
     classes_ : ndarray
         The sorted labels that occur.
     """
@@ -161,6 +183,8 @@ class RandomSubSpace(NamedEnsemble):
 
     Attributes
     ----------
+    estimators_ : list of WekaClassifier
+        The fitted members.
     classes_ : ndarray
         The sorted labels that occur.
     """

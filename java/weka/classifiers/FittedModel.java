@@ -34,6 +34,16 @@ public final class FittedModel {
     return classifier;
   }
 
+  /** Returns the members of Bagging, RandomSubSpace and their kin, which this model still uses. */
+  public synchronized FittedModel[] members() throws Exception {
+    Classifier[] members = ((IteratedSingleClassifierEnhancer) classifier()).m_Classifiers;
+    FittedModel[] models = new FittedModel[members.length];
+    for (int i = 0; i < models.length; i++) {
+      models[i] = new FittedModel(members[i]);
+    }
+    return models;
+  }
+
   /** Returns the rows' distributions end to end, as WEKA's Evaluation would obtain them. */
   public synchronized double[] distributions(Instances rows, boolean resume) throws Exception {
     Instances unlabelled = new Instances(rows);
