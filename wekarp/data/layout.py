@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 
-from wekarp.data.notation import MISSING, cleaned, date, is_number
+from wekarp.data.notation import MISSING, cleaned, date, is_number, loosely
 from wekarp.data.records import Record
 
 _MOST_TITLE_ROWS = 30
@@ -60,8 +60,9 @@ def _find_start(
     rows: list[list[str]], known: Collection[str], usually_bare: bool
 ) -> tuple[int, bool]:
     """Return the first row after any title, and whether that row is a header."""
+    expected = set(map(loosely, known))
     for index, row in enumerate(rows[:_MOST_TITLE_ROWS]):
-        if known and 2 * len(set(row).intersection(known)) > len(known):
+        if expected and 2 * len(expected.intersection(map(loosely, row))) > len(expected):
             return index, True
     filled = [len(row) - row.count("") for row in rows]
     fullest = sorted(filled)[len(filled) // 2]

@@ -1,6 +1,7 @@
 """How people spell numbers, dates and missing values in the cells of a table."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from datetime import datetime
@@ -13,11 +14,14 @@ from wekarp.data.block import Floats
 MISSING = frozenset(["", "?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null"])
 
 _SPACES = " \u00a0\u202f'\u2019"
-_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d.*)?")
+_ISO_DATE = re.compile(r"\d{4}[-/]\d\d[-/]\d\d([T ]\d\d:\d\d.*)?")
 _INFINITY = re.compile(r"[+-]?inf(inity)?", re.IGNORECASE)
 _FORMULA_GUARD = re.compile(r"^'(?=[=+\-@].)")
 
-OTHER_DATE = re.compile(r"(\d{1,2}([./-])\w{1,3}\2(\d\d){1,2}|\d{4}([./])\d\d?\4\d\d?)([T ,].*)?")
+OTHER_DATE = re.compile(
+    r"(\d\d?([./-])\w{1,3}\2(\d\d){1,2}|\d{4}([./-])\d\d?\4\d\d?"
+    r"|(\d\d? [A-Z][a-z]{2,8}|[A-Z][a-z]{2,8} \d\d?,) \d{4})([T ,].*)?"
+)
 WITH_UNIT = re.compile(r"[-+(]?([$€£¥]\s?-?[\d.,\s]+\)?|[\d.,\s]+[$€£¥%]\)?)")
 
 
@@ -36,9 +40,19 @@ _TO_PLAIN = {
 
 
 def cleaned(cell: str) -> str:
-    """Drop stray spaces, and the apostrophe that keeps a spreadsheet from seeing a formula."""
+    """Drop what a spreadsheet does not show: stray spaces, and how an accent or a space is coded.
+
+    The apostrophe that keeps it from seeing a formula goes too.
+    """
     text = cell.strip()
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text).replace("\u00a0", " ")
     return _FORMULA_GUARD.sub("", text) if text[:1] == "'" else text
+
+
+def loosely(text: str) -> str:
+    """Return what is left of a name or a label without case, width and a final full stop."""
+    return unicodedata.normalize("NFKC", cleaned(text)).casefold().removesuffix(".")
 
 
 def is_number(text: str) -> bool:
@@ -67,7 +81,7 @@ def plain_numbers(cells: Sequence[str], mark: str) -> Floats | None:
 def date(text: str) -> float | None:
     if _ISO_DATE.fullmatch(text):
         with suppress(ValueError, OverflowError, OSError):
-            return dates.to_milliseconds(datetime.fromisoformat(text))
+            return dates.to_milliseconds(datetime.fromisoformat(text.replace("/", "-")))
     return None
 
 

@@ -106,7 +106,7 @@ def _dialect(delimiter: str, sample: list[str]) -> dict[str, Any]:
 
 
 class WorkbookRecords:
-    """The first visible sheet that has anything in it."""
+    """The first visible sheet that holds a table, rather than one column of notes."""
 
     unit = "row"
     delimiter = ""
@@ -116,12 +116,14 @@ class WorkbookRecords:
         self._limit = limit
         with closing(self._open()) as book:
             visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-            used = [sheet.title for sheet in visible if next(self._records(sheet), None)]
-        self._title = used[0] if used else None
-        if len(used) > 1:
+            starts = {sheet.title: list(islice(self._records(sheet), 30)) for sheet in visible}
+        used = [title for title, start in starts.items() if start]
+        tables = [t for t in used if any(len(list(filter(None, row))) > 1 for _, row in starts[t])]
+        self._title = next(iter(tables or used), None)
+        if len(tables) > 1:
             warnings.warn(
-                f"{path} has {len(used)} sheets, and only the first, {shown(used[0])}, is read. To "
-                "read another, move it to the front.",
+                f"{path} has tables on {len(tables)} sheets, and only the first, "
+                f"{shown(tables[0])}, is read. To read another, move it to the front.",
                 WekarpWarning,
                 stacklevel=2,
             )

@@ -2,7 +2,7 @@
 
 import warnings
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice
 
@@ -86,16 +86,25 @@ class SheetReader:
     def blocks(self, like: Header) -> Iterator[Block]:
         """Type the columns as `like` does. Any other is text, exactly as it stands."""
         wanted = {attribute.name: attribute for attribute in like.attributes}
-        names = self.names
-        if self._layout.header is None and len(names) == len(self._trained_on) - 1:
-            numbered = default_names(len(self._trained_on))
-            if set(numbered) == set(self._trained_on):
-                names = [name for name in numbered if name != like.target.name]
-        numeric = [at for at, name in enumerate(names) if _is(wanted, name, "numeric")]
+        names = self._names_as_trained(like.target.name)
+        numbers = {name for name, attribute in wanted.items() if attribute.kind == "numeric"}
+        numeric = [at for at, name in enumerate(names) if name in numbers]
         for lines, columns in self._batches():
             self._learn_mark(lines, [columns[at] for at in numeric])
             pairs = zip(names, columns, strict=True)
             yield _block([self._like(wanted.get(n), n, cells, lines) for n, cells in pairs], lines)
+
+    def _names_as_trained(self, target: str) -> list[str]:
+        trained = set(self._trained_on)
+        if self._layout.header is None:
+            numbered = default_names(len(self.names) + 1)
+            lacks_class = set(numbered) == trained
+            return [name for name in numbered if name != target] if lacks_class else self.names
+        absent = {notation.loosely(name): name for name in sorted(trained - set(self.names))}
+        return [
+            name if name in trained else absent.pop(notation.loosely(name), name)
+            for name in self.names
+        ]
 
     def _guessed_blocks(self, kept: Sequence[int], text: set[int]) -> Iterator[Block]:
         """Yield columns as numbers where they can be, and add the others to `text`."""
@@ -198,10 +207,6 @@ class SheetReader:
         return DataError(f"{self._place(line)}: {message}")
 
 
-def _is(attributes: Mapping[str, Attribute], name: str, kind: str) -> bool:
-    return name in attributes and attributes[name].kind == kind
-
-
 def _block(typed: list[Typed], lines: list[int]) -> Block:
     attributes, columns = zip(*typed, strict=True)
     return Block(attributes, np.array(columns).T, lines=np.array(lines, dtype=np.int64))
@@ -227,7 +232,9 @@ def _parsed(cells: Cells, parse: Callable[[str], float | None]) -> Floats | int:
 
 def _labels(name: str, cells: Cells, declared: tuple[str, ...] = ()) -> Typed:
     codes, distinct = _factorised(cells)
-    known = {label.strip(): label for label in declared} | {label: label for label in declared}
+    known = {notation.cleaned(label): label for label in declared} | {
+        label: label for label in declared
+    }
     labels: dict[str, int] = {}
     positions: list[float] = []
     for cell in distinct:

@@ -39,11 +39,11 @@ class TextColumn:
         numbers = np.array([notation.number(label, self.mark) for label in labels], dtype=float)
         if not np.isnan(numbers).any():
             return self._of_numbers(numbers, is_class)
-        if not is_class and (typed := self._of_values(numbers, counts)):
+        if typed := self._of_values(numbers, counts, is_class):
             return typed
         if not is_class and are_identifiers(len(labels), int(counts.sum())):
             return replace(self.attribute, kind="string"), self.codes
-        self._warn_of_lookalikes([label.casefold() for label in labels])
+        self._warn_of_lookalikes(list(map(notation.loosely, labels)))
         return self.attribute, self.codes
 
     def _of_numbers(self, numbers: Floats, is_class: bool) -> Typed:
@@ -57,7 +57,7 @@ class TextColumn:
         rising = replace(self.attribute, labels=tuple(labels[code] for code in order))
         return rising, recode(self.codes, np.argsort(order).astype(np.float64))
 
-    def _of_values(self, numbers: Floats, counts: np.ndarray) -> Typed | None:
+    def _of_values(self, numbers: Floats, counts: np.ndarray, is_class: bool) -> Typed | None:
         """Deal with a column that is mostly numbers or dates; return None for any other."""
         name, labels = self.attribute.name, self.attribute.labels
 
@@ -71,10 +71,17 @@ class TextColumn:
             code = int(words.argmax())
             are_grades = len(labels) <= 10 and (numbers[~words] % 1 == 0).all()
             are_common = counts[words].min() > 1 and 10 * counts[words].sum() >= counts.sum()
-            if not (are_grades and are_common) or notation.is_number(labels[code]):
+            are_labels = (
+                are_class_codes(recode(self.codes, numbers))
+                if is_class
+                else are_grades and are_common
+            )
+            if not are_labels or notation.is_number(labels[code]):
                 raise DataError(self._at(code, not_a_number(labels[code], name, self.mark)))
             self._warn(code, f"{shown(labels[code])} is not a number, so {shown(name)} is nominal.")
             return self.attribute, self.codes
+        if is_class:
+            return None
         moments = np.array(list(map(notation.date, labels)), dtype=float)
         if are_most(~np.isnan(moments)):
             if np.isnan(moments).any():

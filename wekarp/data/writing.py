@@ -20,7 +20,7 @@ from wekarp.data.sources import split_name
 from wekarp.data.table import Table
 from wekarp.data.text import listed, shown
 from wekarp.errors import DataError, WekarpWarning
-from wekarp.jvm import Attribute, Header
+from wekarp.jvm import Attribute, Header, to_instances
 from wekarp.jvm.arff import header_text, rows_text
 from wekarp.jvm.instances import empty_instances
 
@@ -89,7 +89,8 @@ def _arff(table: Table) -> Iterator[str]:
                 own[at] = replace(column, labels=tuple(column.labels[int(code)] for code in used))
                 part.values[present, at] = codes
         written = to_table(replace(part, attributes=tuple(own)), "", header.class_index)
-        yield _revealed(rows_text(written.instances()))
+        arrays = written.features, written.target, written.weights, written.sparse
+        yield _revealed(rows_text(to_instances(written.header, *arrays)))
 
 
 def _hidden(text: str) -> str:
@@ -217,6 +218,9 @@ def _losses(table: Table) -> list[str]:
     labels = {label: None for attribute in header.attributes for label in attribute.labels}
     if lost := [label for label in labels if label.strip() in notation.MISSING]:
         losses.append(f"the difference between a missing value and the label {listed(lost)}")
+    texts = [*labels, *(attribute.name for attribute in header.attributes)]
+    if changed := [text for text in texts if notation.cleaned(text) != text or "\r" in text]:
+        losses.append(f"the exact spelling of {listed(changed, 3)}")
     coded = [
         feature.name
         for feature in header.features
