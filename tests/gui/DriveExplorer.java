@@ -14,6 +14,7 @@ import javax.swing.JFileChooser;
 import javax.swing.JTabbedPane;
 import javax.swing.JTextField;
 import javax.swing.SwingUtilities;
+import weka.core.PluginManager;
 import weka.core.Utils;
 import weka.gui.GenericObjectEditor;
 import weka.gui.ResultHistoryPanel;
@@ -57,6 +58,10 @@ public class DriveExplorer {
             () -> !preprocess.getInstances().relationName().equals(before));
         break;
       case "scheme":
+        String name = Utils.splitOptions(value)[0];
+        if (!PluginManager.getPluginNamesOfType("weka.classifiers.Classifier").contains(name)) {
+          throw new IllegalStateException(name + " is not in the Choose menu");
+        }
         enter(classify, "m_ClassifierEditor", value);
         break;
       case "predictions":
@@ -77,10 +82,10 @@ public class DriveExplorer {
         runAndSave(new File(value));
         break;
       case "screenshot":
-        Robot robot = new Robot();
-        robot.waitForIdle();
-        robot.delay(1000);
         Window window = SwingUtilities.getWindowAncestor(classify);
+        SwingUtilities.invokeAndWait(() -> window.setSize(1100, 600));
+        Robot robot = new Robot();
+        robot.delay(2000);
         ImageIO.write(robot.createScreenCapture(window.getBounds()), "png", new File(value));
         break;
       default:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from functools import cache
-from itertools import takewhile
 
 from wekarp.errors import SchemeError
 from wekarp.jvm import java
@@ -76,12 +75,10 @@ def _inner_tokens(token: str) -> list[str]:
 
 
 def _own_flags(tokens: Sequence[str], position: int) -> set[str]:
-    """Return a class's options, which follow its name, or else the next "--"."""
-    rest = list(tokens[position + 1 :])
-    if position:
-        # BayesNet's search and estimator each have a "--"; any other base has the next one.
-        rest = rest[rest.index("--") + 1 :] if "--" in rest else []
-    own = list(takewhile("--".__ne__, rest))
+    """Return a class's flags, which end at the next "--", or at the second if it is a base."""
+    rest = tokens[position + 1 :]
+    ends = [index for index, token in enumerate(rest) if token == "--"][bool(position) :]
+    own = rest[: min(ends, default=len(rest))]
     return {flag for flag, value in zip(own, [*own[1:], ""], strict=False) if value != _NO_FILE}
 
 
