@@ -155,7 +155,11 @@ def _define_classes(anchors: dict[str, Any]) -> None:
             try:
                 handles.privateLookupIn(anchor, handles.lookup()).defineClass(code)
             except JClass("java.lang.NoClassDefFoundError"):
-                continue  # Its superclass has yet to be defined.
+                continue  # A class that it needs has yet to be defined.
+            except JClass("java.lang.LinkageError") as error:
+                # An earlier try may have defined it, and failed only in linking.
+                if "duplicate class definition" not in str(error):
+                    raise
             del waiting[name]
         if len(waiting) == count:
             raise JavaError("The running JVM holds a WEKA that is not 3.9. Let wekarp start it.")

@@ -1,0 +1,109 @@
+import math
+
+import numpy as np
+import pandas as pd
+import pytest
+import scipy.sparse
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.naive_bayes import GaussianNB
+from support import ARFF
+
+import wekarp
+from wekarp import RandomProjectionEnsemble
+from wekarp.jvm import java
+
+
+class Recorder(ClassifierMixin, BaseEstimator):
+    def fit(self, X, y):
+        self.trained_on_, self.classes_ = X, np.unique(y)
+        return self
+
+    def predict(self, X):
+        self.asked_ = X
+        return np.repeat(self.classes_[0], len(X))
+
+
+@pytest.fixture(scope="module")
+def wine():
+    return wekarp.load(ARFF / "wine.arff")
+
+
+@pytest.mark.parametrize("distribution", ["gaussian", "bernoulli"])
+def test_matrices_are_java_draws_with_unit_columns(wine, distribution):
+    model = RandomProjectionEnsemble(distribution=distribution, random_state=5).fit(wine.X, wine.y)
+    seeds = java("java.util.Random")(5)
+    for matrix in model.components_:
+        random = java("java.util.Random")(seeds.nextInt())
+        random.nextInt()  # The base's seed.
+        draws = [
+            random.nextGaussian() if distribution == "gaussian" else 2 * random.nextBoolean() - 1
+            for _ in range(6 * 13)
+        ]
+        drawn = np.reshape(draws, (6, 13))
+        np.testing.assert_allclose(matrix, drawn / np.linalg.norm(drawn, axis=0), rtol=1e-14)
+
+
+@pytest.mark.parametrize(
+    ("parameters", "outputs"),
+    [({"percent": 1}, 1), ({"percent": 99}, 12), ({"n_components": 20}, 20)],
+)
+def test_dimension(wine, parameters, outputs):
+    model = RandomProjectionEnsemble(**parameters).fit(wine.X, wine.y)
+    assert model.components_[0].shape == (outputs, 13)
+
+
+def test_sums_run_from_left_to_right_like_scipy(wine):
+    model = RandomProjectionEnsemble(Recorder(), percent=100).fit(wine.X, wine.y)
+    for matrix, member in zip(model.components_, model.estimators_, strict=True):
+        expected = scipy.sparse.csr_array(wine.X.to_numpy()) @ matrix.T
+        assert (member.estimator_.trained_on_ == expected).all()
+
+
+@pytest.mark.parametrize(
+    ("scale", "asked"),
+    [
+        ("none", [[3, 2 / 3, 1 / 3], [9, 0, 1]]),
+        ("minmax", [[0.5, 2 / 3, 1 / 3], [2, 0, 1]]),
+        ("standard", [[0, 0, 0], [6 / math.sqrt(2), -4 / math.sqrt(6), 4 / math.sqrt(6)]]),
+    ],
+)
+def test_labels_holes_and_scales_worked_out(scale, asked):
+    colour = pd.CategoricalDtype(["red", "blue"])
+    train = pd.DataFrame({"x": [1, 5, None, 3], "c": pd.Series(["red", "red", "blue", None])})
+    test = pd.DataFrame({"x": [None, 9], "c": [None, "blue"]})
+    model = RandomProjectionEnsemble(Recorder(), n_estimators=1, n_components=3, scale=scale)
+    model.fit(train.astype({"c": colour}), list("abab")).predict(test.astype({"c": colour}))
+    expected = np.array(asked) @ model.components_[0].T
+    np.testing.assert_allclose(model.estimators_[0].estimator_.asked_, expected, atol=1e-12)
+
+
+def test_votes_equal_a_plain_nearest_neighbour_search(wine):
+    X, y = wine.X.to_numpy(), wine.y.cat.codes.to_numpy()
+    model = RandomProjectionEnsemble(wekarp.IB1(frozen_ranges=True)).fit(X[::2], y[::2])
+    votes = np.zeros((len(X[1::2]), 3))
+    for matrix in model.components_:
+        train, test = X[::2] @ matrix.T, X[1::2] @ matrix.T
+        distances = (((test[:, None] - train) / np.ptp(train, axis=0)) ** 2).sum(axis=2)
+        votes += np.eye(3)[y[::2][distances.argmin(axis=1)]]
+    assert (model.predict_proba(X[1::2]) == votes / 10).all()
+
+
+def test_average_voting_averages_probabilities(wine):
+    X, y = wine.X.to_numpy(), wine.y.astype(str)
+    model = RandomProjectionEnsemble(GaussianNB(), voting="average").fit(X, y)
+    each = [GaussianNB().fit(X @ m.T, y).predict_proba(X @ m.T) for m in model.components_]
+    np.testing.assert_allclose(model.predict_proba(X), np.mean(each, axis=0), atol=1e-9)
+
+
+def test_distances_are_kept_on_average():
+    X = np.random.default_rng(0).normal(size=(30, 400))
+    model = RandomProjectionEnsemble().fit(X, np.arange(30) % 2)
+    ratios = wekarp.diagnostics.distance_distortion(model, X).to_numpy()
+    # The ratio's deviation is about 1 / sqrt(2 q), which is 0.05 here.
+    assert abs(ratios.mean() - 1) < 0.02
+    assert abs(ratios - 1).max() < 0.25
+
+
+def test_a_matrix_too_large_is_refused(wine):
+    with pytest.raises(wekarp.SchemeError, match="fewer dimensions"):
+        RandomProjectionEnsemble(n_components=10**9).fit(wine.X, wine.y)

@@ -1,0 +1,149 @@
+"""Every estimator as scikit-learn's users meet it."""
+
+import inspect
+import pickle
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.base import clone
+from sklearn.model_selection import GridSearchCV, cross_val_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.utils.estimator_checks import parametrize_with_checks
+from support import ARFF
+
+import wekarp
+from wekarp.learners.base import Learner
+
+SMALL = {"n_estimators": 3, "n_candidates": 3}
+NEEDED = {"WekaClassifier": {"scheme": "J48"}}
+
+
+def small(kind):
+    taken = inspect.signature(kind).parameters
+    return kind(**{k: v for k, v in SMALL.items() if k in taken}, **NEEDED.get(kind.__name__, {}))
+
+
+KINDS = [
+    kind
+    for kind in (getattr(wekarp, name) for name in wekarp.__all__)
+    if isinstance(kind, type) and issubclass(kind, Learner)
+]
+ESTIMATORS = [small(kind) for kind in KINDS]
+
+WEIGHTS = "WEKA's classifiers do not treat a weight as that many copies of the row"
+EXCEPTIONS = {
+    "check_sample_weight_equivalence_on_dense_data": WEIGHTS,
+    "check_sample_weight_equivalence_on_sparse_data": WEIGHTS,
+}
+
+
+@parametrize_with_checks(ESTIMATORS, expected_failed_checks=lambda estimator: EXCEPTIONS)
+def test_common_checks(estimator, check):
+    check(estimator)
+
+
+@pytest.fixture(scope="module")
+def labor():
+    return wekarp.load(ARFF / "labor.arff")
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_docstring_lists_the_parameters_and_attributes(kind, labor):
+    sections = dict(re.findall(r"(\w+)\n    -+\n(.*?)(?=\n\n    \w|\Z)", kind.__doc__, re.DOTALL))
+    parameters, attributes = (
+        re.findall(r"^\s*(\w+) : ", sections[name], re.MULTILINE)
+        for name in ("Parameters", "Attributes")
+    )
+    assert parameters == list(inspect.signature(kind).parameters)
+    fitted = small(kind).fit(labor.X, labor.y)
+    assert [name for name in attributes if not hasattr(fitted, name)] == []
+
+
+@pytest.mark.parametrize("estimator", ESTIMATORS, ids=repr)
+def test_predict_equals_evaluate_also_after_pickling(estimator, labor):
+    train, test = (wekarp.Dataset(labor.X[part], labor.y[part]) for part in np.s_[:35, 35:])
+    expected = list(wekarp.evaluate(estimator, train, test=test).predictions["predicted"])
+    model = clone(estimator).fit(train.X, train.y)
+    assert list(model.predict(test.X)) == expected
+    assert list(pickle.loads(pickle.dumps(model)).predict(test.X)) == expected
+    assert list(model.predict(test.X[test.X.columns[::-1]])) == expected
+
+
+@pytest.mark.parametrize(
+    "scheme",
+    [
+        "IB1",
+        "IBk",
+        "Bagging -W IB1",
+        "RandomSubSpace -W IBk",
+        "RandomProjectionEnsemble",
+        "TopFeaturesClassifier -W RandomOracleEnsemble -- -W IB1",
+        "AdaptiveProjectionEnsemble -I 5",
+    ],
+)
+def test_each_call_starts_afresh_and_chunks_carry_on(scheme):
+    rng = np.random.default_rng(0)
+    model = wekarp.from_scheme(scheme).fit(rng.normal(size=(80, 4)), rng.integers(3, size=80))
+    rows = rng.normal(size=(60, 4))
+    rows[20, 0] = rows[40, 1] = 500
+    whole = model.predict_proba(rows)
+    assert (model.predict_proba(rows) == whole).all()
+    table = model._rows_of(rows)
+    chunks = [model._distributions(table.take(range(n, n + 3)), n > 0) for n in range(0, 60, 3)]
+    assert (np.vstack(chunks) == whole).all()
+    assert (model.predict_proba(rows[::-1])[::-1] != whole).any()
+
+
+@pytest.mark.slow
+def test_pipelines_in_a_parallel_grid_search():
+    wine = wekarp.load(ARFF / "wine.arff")
+    pipeline = make_pipeline(StandardScaler(), wekarp.IB1())
+    step = pipeline.steps[-1][0]
+    search = GridSearchCV(pipeline, {step: ESTIMATORS}, cv=2, n_jobs=2, error_score="raise")
+    in_workers = search.fit(wine.X, wine.y).cv_results_["mean_test_score"]
+    here = [
+        cross_val_score(make_pipeline(StandardScaler(), each), wine.X, wine.y, cv=2).mean()
+        for each in ESTIMATORS
+    ]
+    assert list(in_workers) == here
+    assert min(here) > 0.8
+
+
+def test_classes_are_sorted_but_a_tie_goes_to_the_first_declared():
+    y = pd.Series(pd.Categorical(["a", "z"], categories=["z", "never", "a"]))
+    model = wekarp.NaiveBayes().fit([[1], [1]], y)
+    assert list(model.classes_) == ["a", "z"]
+    assert model.predict_proba([[1]]).tolist() == [[0.5, 0.5]]
+    assert list(model.predict([[1]])) == ["z"]
+
+
+def test_weights_reach_the_base_through_every_meta_classifier():
+    X, y = np.zeros((3, 2)), ["a", "a", "b"]
+    for scheme in "RandomProjectionEnsemble", "RandomOracleEnsemble", "TopFeaturesClassifier":
+        model = wekarp.from_scheme(f"{scheme} -W ZeroR")
+        assert model.fit(X, y).predict(X)[0] == "a"
+        assert model.fit(X, y, sample_weight=[1, 1, 5]).predict(X)[0] == "b"
+
+
+def test_a_failed_fit_keeps_the_model():
+    model = wekarp.IB1().fit([[0], [1]], ["a", "b"])
+    with pytest.raises(wekarp.DataError, match="continuous"):
+        model.fit([[0], [1]], [0.5, 1.5])
+    assert list(model.predict([[0.9]])) == ["b"]
+
+
+def test_no_seed_means_a_fresh_one_that_the_scheme_records(labor):
+    first, second = (
+        wekarp.RandomProjectionEnsemble(random_state=None).fit(labor.X, labor.y) for _ in range(2)
+    )
+    assert not np.array_equal(first.components_, second.components_)
+    again = wekarp.from_scheme(wekarp.to_scheme(first)).fit(labor.X, labor.y)
+    assert np.array_equal(again.components_, first.components_)
+
+
+def test_a_classifier_that_cannot_take_the_data_says_so(labor):
+    with pytest.raises(wekarp.DataError, match="Cannot handle"):
+        wekarp.WekaClassifier("LinearRegression").fit(labor.X, labor.y)

@@ -1,0 +1,214 @@
+"""FastIB1 against the real IB1 of WEKA 3.6, which Debian ships."""
+
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+from support import ARFF, require
+
+import wekarp
+from wekarp.data.table import Table
+from wekarp.jvm import Attribute, Header, java
+from wekarp.jvm.model import new_classifier
+
+OLD_WEKA = Path("/usr/share/java/weka.jar")
+# Many classes make a wrong neighbour show.
+CLASSES = tuple(f"c{number}" for number in range(40))
+
+
+def ask_original(*files):
+    require(OLD_WEKA.exists() and shutil.which("javac"), "Debian's weka and a JDK")
+    program = Path(__file__).with_name("OriginalIB1.java")
+    command = ["java", "-Djava.awt.headless=true", "-cp", OLD_WEKA, program, *files]
+    return subprocess.run(command, capture_output=True, text=True, check=True).stdout
+
+
+def duplicates(rng, X, test):
+    X[:] = X[rng.integers(len(X) // 4, size=len(X))]
+
+
+def ties(rng, X, test):
+    X[:] = rng.integers(4, size=X.shape) * rng.choice([1, 0.1, 1 / 3])
+
+
+def near_ties(rng, X, test):
+    X[:] = rng.integers(3, size=X.shape) + X * 10.0 ** rng.integers(-16, -6)
+
+
+def constant_columns(rng, X, test):
+    X[:, ::2] = 3.7
+    X[test[len(test) // 2], 0] = 3.8
+
+
+def near_constant_columns(rng, X, test):
+    X[:] = 5 + rng.random(X.shape) * rng.choice([1e-9, 0.99e-6, 1e-6, 1.01e-6, 2e-6], X.shape[1])
+    X[test] += rng.random(X[test].shape) * 1e-7
+
+
+def huge_offsets(rng, X, test):
+    X += 10.0 ** rng.integers(6, 16, X.shape[1])
+
+
+def rows_of_every_magnitude(rng, X, test):
+    X[:] = (1 + X / 100) * 10 ** rng.uniform(-2, 6, (len(X), 1))
+
+
+def outlying_test_rows(rng, X, test):
+    X[test] *= np.where(rng.random(X[test].shape) < 0.02, 10 ** rng.uniform(0, 12, X.shape[1]), 1)
+
+
+def ever_wider_test_rows(rng, X, test):
+    X[test] *= np.linspace(1, 30, len(test))[:, None]
+
+
+def vast_values(rng, X, test):
+    X[:, 0] *= 1e300
+    X[test[-5], -1] = 1.7e308
+
+
+def missing_values(rng, X, test):
+    X[rng.random(X.shape) < rng.choice([0.01, 0.3])] = np.nan
+
+
+def missing_only_in_test_rows(rng, X, test):
+    X[rng.choice(test, 30), rng.integers(X.shape[1], size=30)] = np.nan
+
+
+def column_missing_in_training(rng, X, test):
+    X[: test[0], 0] = np.nan
+
+
+FAULTS = [
+    duplicates,
+    ties,
+    near_ties,
+    constant_columns,
+    near_constant_columns,
+    huge_offsets,
+    rows_of_every_magnitude,
+    outlying_test_rows,
+    ever_wider_test_rows,
+    vast_values,
+    missing_values,
+    missing_only_in_test_rows,
+    column_missing_in_training,
+]
+# Rows, numeric and nominal features: for the tree, the scan in two blocks, and mixed columns.
+SHAPES = [(1500, 3, 0), (1200, 13, 0), (150, 5, 4)]
+
+
+def generated(seed, faults, rows, numeric, nominal):
+    rng = np.random.default_rng(seed)
+    test = np.arange(rows, rows + 120)
+    numbers = rng.normal(size=(test[-1] + 1, numeric))
+    for fault in faults:
+        with np.errstate(all="ignore"):
+            fault(rng, numbers, test)
+    labels = rng.choice([0, 1, 2, np.nan], (len(numbers), nominal), p=[0.5, 0.3, 0.15, 0.05])
+    attributes = [Attribute(f"x{j}") for j in range(numeric)]
+    attributes += [Attribute(f"n{j}", "nominal", ("a", "b", "c")) for j in range(nominal)]
+    header = Header("made", (*attributes, Attribute("y", "nominal", CLASSES)), len(attributes))
+    target = rng.integers(len(CLASSES), size=len(numbers)).astype(float)
+    target[3:rows:50] = np.nan
+    features = np.clip(np.hstack([numbers, labels]), -1.7e308, 1.7e308)
+    table = Table(header, features, target)
+    return table.take(np.arange(rows)), table.take(test)
+
+
+def all_cases():
+    for path in sorted(ARFF.glob("*.arff")):
+        table = wekarp.load(path)._table
+        order = np.random.default_rng(0).permutation(len(table))
+        yield path.stem, (table.take(order[::2]), table.take(order[1::2]))
+    for seed, fault in enumerate(FAULTS):
+        for shape in SHAPES:
+            yield f"{fault.__name__} {shape}", generated(seed, [fault], *shape)
+    for seed in range(24):
+        faults = np.random.default_rng(seed).choice(FAULTS, 3, replace=False)
+        yield f"mixture {seed}", generated(seed, faults, *SHAPES[seed % 3])
+
+
+def write_plainly(table, path):
+    """Write labels as their numbers, so that no quoting and none of our code is involved."""
+    counts = (*table.header.label_counts, len(table.header.classes))
+    lines = ["@relation r"]
+    for j, count in enumerate(counts):
+        labels = ",".join(f"{label}.0" for label in range(count))
+        lines.append(f"@attribute a{j} {{{labels}}}" if count else f"@attribute a{j} numeric")
+    rows = np.column_stack([table.features, table.target]).tolist()
+    lines += ["@data", *(",".join(map(repr, row)).replace("nan", "?") for row in rows)]
+    path.write_text("\n".join(lines) + "\n")
+    return path
+
+
+@pytest.fixture(scope="module")
+def cases():
+    return dict(all_cases())
+
+
+def fitted(train, **parameters):
+    model = wekarp.IB1(**parameters)
+    model._fit(train)
+    return model
+
+
+def test_every_prediction_equals_the_original(cases, tmp_path):
+    tables = [table for pair in cases.values() for table in pair]
+    files = [write_plainly(table, tmp_path / f"{n}.arff") for n, table in enumerate(tables)]
+    answers = ask_original(*files).splitlines()
+    for (name, (train, test)), line in zip(cases.items(), answers, strict=True):
+        ours = fitted(train)._distributions(test).argmax(axis=1)
+        assert ours.tolist() == [int(label) for label in line.split()], name
+
+
+@pytest.mark.parametrize("frozen", [False, True])
+def test_row_by_row_equals_one_batch(cases, frozen):
+    for name, (train, test) in cases.items():
+        single = new_classifier("IB1 -frozen-ranges" if frozen else "IB1")
+        single.buildClassifier(train.instances())
+        one_by_one = [single.classifyInstance(row) for row in test.instances()]
+        batch = fitted(train, frozen_ranges=frozen)._distributions(test)
+        assert batch.argmax(axis=1).tolist() == one_by_one, name
+
+
+def test_frozen_ranges_equal_a_plain_search_in_any_order():
+    for shape in (1500, 3, 0), (300, 13, 0):
+        train, test = generated(1, [ever_wider_test_rows], *shape)
+        known = train.labelled()
+        gaps = (test.features[:, None] - known.features) / np.ptp(known.features, axis=0)
+        expected = known.target[(gaps**2).sum(axis=2).argmin(axis=1)]
+        model = fitted(train, frozen_ranges=True)
+        backwards = test.take(np.arange(len(test))[::-1])
+        assert (model._distributions(test).argmax(axis=1) == expected).all()
+        assert (model._distributions(backwards).argmax(axis=1)[::-1] == expected).all()
+        assert (fitted(train)._distributions(test).argmax(axis=1) != expected).any()
+
+
+def test_a_test_row_widens_the_range_for_the_next_but_not_for_the_next_call():
+    model = wekarp.IB1().fit([[0, 0], [1, 1]], ["a", "b"])
+    # Alone, (0.9, 0.2) is nearer to b. Once x spans 100, y decides.
+    assert list(model.predict([[100, 1], [0.9, 0.2]])) == ["b", "a"]
+    assert list(model.predict([[0.9, 0.2]])) == ["b"]
+
+
+def test_check_classifier_finds_no_fault_that_the_original_lacks():
+    system, text = java("java.lang.System"), java("java.io.ByteArrayOutputStream")()
+    check = java("weka.classifiers.CheckClassifier")()
+    check.setClassifier(new_classifier("IB1"))
+    usual = system.out
+    system.setOut(java("java.io.PrintStream")(text))
+    try:
+        check.doTests()
+    finally:
+        system.setOut(usual)
+    ours, original = (
+        dict(re.findall(r"^(.+?)\.\.\.(yes|no)", report, re.MULTILINE))
+        for report in (str(text.toString()), ask_original())
+    )
+    passed = {name for name, outcome in original.items() if outcome == "yes"}
+    assert len(passed & ours.keys()) > 15
+    assert [name for name in passed if ours.get(name) == "no"] == []
+    assert "Problem" not in str(text.toString())

@@ -1,0 +1,73 @@
+import numpy as np
+import pytest
+from scipy.spatial.distance import pdist
+from sklearn.metrics import cohen_kappa_score
+from support import ARFF
+
+import wekarp
+from wekarp import diagnostics
+from wekarp.plots.style import detached_axes
+
+
+@pytest.fixture(scope="module")
+def halves():
+    data = wekarp.load(ARFF / "glass.arff")
+    return (data.X[::2], data.y[::2]), (data.X[1::2], data.y[1::2])
+
+
+def test_members_predictions_kappas_and_distances(halves):
+    (X, y), (test, actual) = halves
+    model = wekarp.RandomProjectionEnsemble(n_estimators=4).fit(X, y)
+    alone = [
+        wekarp.IB1().fit(X.to_numpy() @ m.T, y).predict(test.to_numpy() @ m.T)
+        for m in model.components_
+    ]
+    assert (diagnostics.member_predictions(model, test).to_numpy().T == alone).all()
+    points = diagnostics.kappa_error(model, test, actual)
+    assert len(points) == 6
+    for a, b, kappa, error in points.itertuples(index=False):
+        assert kappa == pytest.approx(cohen_kappa_score(alone[a], alone[b]))
+        assert error == pytest.approx(np.mean([alone[a] != actual, alone[b] != actual]))
+    before, after = pdist(test), pdist(test @ model.components_[2].T)
+    ratios = diagnostics.distance_distortion(model, test)[2]
+    np.testing.assert_allclose(ratios, after[before > 0] / before[before > 0])
+    drawn = wekarp.plots.kappa_error(model, test, actual, ax=detached_axes()).collections[0]
+    np.testing.assert_allclose(drawn.get_offsets(), points[["kappa", "error"]] * [1, 100])
+
+
+@pytest.mark.parametrize(
+    "scheme",
+    [
+        "RandomProjectionEnsemble -I {}",
+        "Bagging -I {} -W IB1",
+        "RandomSubSpace -I {} -W NaiveBayes",
+        "TopFeaturesClassifier -W RandomOracleEnsemble -- -I {} -vote average",
+    ],
+)
+def test_accuracy_by_size_equals_smaller_ensembles(halves, scheme):
+    train, test = halves
+    models = [wekarp.from_scheme(scheme.format(size)).fit(*train) for size in range(1, 6)]
+    curve = diagnostics.accuracy_by_size(models[-1], *test)["ensemble"]
+    assert list(curve) == pytest.approx([100 * model.score(*test) for model in models])
+
+
+@pytest.mark.parametrize(
+    ("scheme", "count"),
+    [
+        ("RandomOracleEnsemble", 2),
+        ("RandomProjectionEnsemble", 3),
+        ("AdaptiveProjectionEnsemble", 3),
+    ],
+)
+def test_evaluate_saves_the_plots(cli, tmp_path, scheme, count):
+    run = cli(
+        "evaluate", ARFF / "labor.arff", "-W", scheme, "--split", 66, "--plots", tmp_path / "p"
+    )
+    assert run.status == 0
+    assert [path.read_bytes()[:4] for path in tmp_path.glob("p/*.pdf")] == [b"%PDF"] * count
+
+
+def test_a_classifier_without_members_is_refused(cli, tmp_path):
+    run = cli("evaluate", ARFF / "iris.arff", "-W", "J48", "--plots", tmp_path)
+    assert (run.status, run.out) == (2, "")
+    assert "J48 has no members" in run.err
