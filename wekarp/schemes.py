@@ -14,6 +14,7 @@ from wekarp.learners.named import NamedEnsemble
 
 _NAMED = {kind._class_name: kind for kind in (IB1, NaiveBayes, Bagging, RandomSubSpace)}
 _IN_PYTHON: tuple[type[MetaLearner], ...] = (
+    ensembles.AdaptiveProjectionEnsemble,
     ensembles.RandomOracleEnsemble,
     ensembles.RandomProjectionEnsemble,
     ensembles.TopFeaturesClassifier,

@@ -81,7 +81,11 @@ class Table:
         if self._instances is None:
             if self._view_of is None:
                 self._instances = to_instances(
-                    self.header, self.features, self.target, self.weights, self.sparse
+                    _dates_as_numbers(self.header),
+                    self.features,
+                    self.target,
+                    self.weights,
+                    self.sparse,
                 )
             else:
                 whole, rows = self._view_of
@@ -174,3 +178,12 @@ class Table:
     def _has_room(self, key: Hashable, size: int) -> bool:
         memo = self._memo
         return memo is not None and (key in memo or self._memo_bytes + size <= _REUSE_BYTES)
+
+
+def _dates_as_numbers(header: Header) -> Header:
+    """NaiveBayes, for one, refuses a date, although it is a number to WEKA."""
+    attributes = (
+        replace(each, kind="numeric", date_format="") if each.kind == "date" else each
+        for each in header.attributes
+    )
+    return replace(header, attributes=tuple(attributes))

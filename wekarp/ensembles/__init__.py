@@ -1,11 +1,13 @@
 """The meta-classifiers that are written in Python."""
 
+from wekarp.ensembles.adaptive_ensemble import AdaptiveProjectionEnsemble
 from wekarp.ensembles.oracle_ensemble import RandomOracleEnsemble
 from wekarp.ensembles.projection_ensemble import RandomProjectionEnsemble
 from wekarp.ensembles.ranking import t_test_scores
 from wekarp.ensembles.top_features import TopFeaturesClassifier
 
 __all__ = [
+    "AdaptiveProjectionEnsemble",
     "RandomOracleEnsemble",
     "RandomProjectionEnsemble",
     "TopFeaturesClassifier",

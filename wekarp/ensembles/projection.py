@@ -1,9 +1,10 @@
 """Random matrices, and multiplying rows by them."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from wekarp.data.table import Table
 from wekarp.ensembles.columns import numeric_header, ordered_sums
@@ -20,22 +21,34 @@ def random_matrix(random: JavaRandom, outputs: int, inputs: int, distribution: s
 
 
 class Projection:
-    """A matrix that is applied in the JVM, where the sums have a fixed order."""
+    """A matrix that is applied in the JVM, where the sums have a fixed order.
 
-    def __init__(self, matrix: Floats, classes: tuple[str, ...]) -> None:
+    With `columns`, the matrix has a column for each of those features alone.
+    """
+
+    def __init__(
+        self, matrix: Floats, classes: tuple[str, ...], columns: NDArray[np.intp] | None = None
+    ) -> None:
         self.matrix = matrix
-        self._header = numeric_header(len(matrix), classes)
+        self.columns = columns
+        self._classes = classes
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Projection, (self.matrix, self._header.classes)
+        return Projection, (self.matrix, self._classes, self.columns)
 
     @cached_property
-    def _in_java(self) -> tuple[Any, Any]:
-        multiplier = java("weka.core.OrderedProjection")(to_java(self.matrix), *self.matrix.shape)
-        return multiplier, empty_instances(self._header)
+    def _multiplier(self) -> Any:
+        chosen = None if self.columns is None else to_java(self.columns)
+        return java("weka.core.OrderedProjection")(to_java(self.matrix), *self.matrix.shape, chosen)
 
     def apply(self, table: Table) -> Table:
         """Project a table whose features are all finite numbers."""
+        shape = len(self.matrix), self._classes
         with java_errors():
-            multiplier, empty = self._in_java
-            return table.with_instances(self._header, multiplier.apply(table.instances(), empty))
+            projected = self._multiplier.apply(table.instances(), _no_rows(*shape))
+        return table.with_instances(numeric_header(*shape), projected)
+
+
+@lru_cache(maxsize=256)
+def _no_rows(width: int, classes: tuple[str, ...]) -> Any:
+    return empty_instances(numeric_header(width, classes))

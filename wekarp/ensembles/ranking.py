@@ -92,11 +92,18 @@ def rank_features(table: Table, ranker: str) -> Ranking:
         return Ranking(np.argsort(-scores, kind="stable"), scores, None)
     with np.errstate(all="ignore"):
         statistics, p_values = TESTS[ranker](_moments(as_numbers(rows), rows.target))
-    columns = np.lexsort((-statistics, p_values))
+    columns = np.lexsort((-statistics, _coarsened(p_values)))
     # A nominal feature stands where its best indicator does.
     _, places = np.unique(sources(rows.header.label_counts)[columns], return_index=True)
     best = columns[places]
     return Ranking(np.argsort(places), statistics[best], p_values[best])
+
+
+def _coarsened(p_values: Floats) -> Floats:
+    """Keep 32 bits, so that the last digits of a library's p-value never break a tie."""
+    mantissas, exponents = np.frexp(np.where(p_values < 1e-300, 0, p_values))
+    rounded: Floats = np.ldexp(np.rint(mantissas * 2**32), exponents - 32)
+    return rounded
 
 
 def t_test_scores(X: Any, y: Any) -> tuple[Floats, Floats]:

@@ -76,6 +76,25 @@ public final class BulkRows {
     return taken;
   }
 
+  /**
+   * Returns the rows with every weight at 1, for a test of capabilities. A classifier that claimed
+   * to handle weights instead would stop bagging and boosting from resampling for it.
+   */
+  public static Instances unweighted(Instances data) {
+    if (data.allInstanceWeightsIdentical() && data.allAttributeWeightsIdentical()
+        && (data.isEmpty() || data.instance(0).weight() == 1) && data.attribute(0).weight() == 1) {
+      return data;
+    }
+    Instances copy = new Instances(data);
+    copy.forEach(row -> row.setWeight(1));
+    for (int a = 0; a < copy.numAttributes(); a++) {
+      if (copy.attribute(a).weight() != 1) {
+        copy.setAttributeWeight(a, 1);
+      }
+    }
+    return copy;
+  }
+
   /** Returns the features of rows [from, to), one row after another. */
   public static double[] features(Instances data, int from, int to) {
     int width = data.numAttributes() - 1;

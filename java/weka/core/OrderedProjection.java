@@ -17,9 +17,18 @@ public final class OrderedProjection implements Serializable {
   /** The matrix's columns, padded with zeros to a multiple of four. */
   private final double[][] columns;
 
+  /** The features that those columns multiply, or null for all of them in order. */
+  private final int[] chosen;
+
   /** Takes an outputs x inputs matrix, one row after another. */
   public OrderedProjection(double[] matrix, int outputs, int inputs) {
+    this(matrix, outputs, inputs, null);
+  }
+
+  /** Takes a matrix that has a column for each of the chosen features alone. */
+  public OrderedProjection(double[] matrix, int outputs, int inputs, int[] chosen) {
     this.outputs = outputs;
+    this.chosen = chosen;
     columns = new double[(inputs + 3) / 4 * 4][outputs];
     for (int i = 0; i < outputs; i++) {
       for (int j = 0; j < inputs; j++) {
@@ -32,15 +41,13 @@ public final class OrderedProjection implements Serializable {
   public Instances apply(Instances data, Instances header) {
     Instances projected = new Instances(header, data.numInstances());
     int classIndex = data.classIndex();
-    int inputs = data.numAttributes() - 1;
     double[][] in = new double[TILE][columns.length];
     double[][] out = new double[TILE][];
     for (int first = 0; first < data.numInstances(); first += TILE) {
       int count = Math.min(TILE, data.numInstances() - first);
       for (int t = 0; t < count; t++) {
         double[] values = BulkRows.valuesOf(data.instance(first + t));
-        System.arraycopy(values, 0, in[t], 0, classIndex);
-        System.arraycopy(values, classIndex + 1, in[t], classIndex, inputs - classIndex);
+        gather(values, classIndex, in[t]);
         out[t] = new double[outputs + 1];
         out[t][outputs] = values[classIndex];
       }
@@ -54,6 +61,17 @@ public final class OrderedProjection implements Serializable {
       }
     }
     return projected;
+  }
+
+  private void gather(double[] values, int classIndex, double[] row) {
+    if (chosen == null) {
+      System.arraycopy(values, 0, row, 0, classIndex);
+      System.arraycopy(values, classIndex + 1, row, classIndex, values.length - 1 - classIndex);
+      return;
+    }
+    for (int j = 0; j < chosen.length; j++) {
+      row[j] = values[chosen[j] < classIndex ? chosen[j] : chosen[j] + 1];
+    }
   }
 
   private void addFourColumns(int j, double[] row, double[] sums) {

@@ -79,7 +79,7 @@ public class FastIB1 extends AbstractClassifier
 
   @Override
   public void buildClassifier(Instances data) throws Exception {
-    getCapabilities().testWithFail(data);
+    getCapabilities().testWithFail(BulkRows.unweighted(data));
     classIndex = data.classIndex();
     classCount = data.numClasses();
     nominal = new boolean[data.numAttributes()];

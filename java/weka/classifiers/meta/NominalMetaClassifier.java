@@ -11,6 +11,7 @@ import weka.classifiers.AbstractClassifier;
 import weka.classifiers.Classifier;
 import weka.classifiers.SingleClassifierEnhancer;
 import weka.core.BatchPredictor;
+import weka.core.BulkRows;
 import weka.core.Capabilities;
 import weka.core.Capabilities.Capability;
 import weka.core.Instance;
@@ -69,7 +70,8 @@ public abstract class NominalMetaClassifier extends SingleClassifierEnhancer
   public void buildClassifier(Instances data) throws Exception {
     header = null;
     checkOptions();
-    getCapabilities().testWithFail(unweighted(data));
+    // Weights reach the base, which uses or refuses them.
+    getCapabilities().testWithFail(BulkRows.unweighted(data));
     Instances rows = new Instances(data);
     rows.deleteWithMissingClass();
     if (rows.isEmpty() || rows.numAttributes() < 2) {
@@ -78,21 +80,6 @@ public abstract class NominalMetaClassifier extends SingleClassifierEnhancer
     }
     learn(rows);
     header = new Instances(rows, 0);
-  }
-
-  /**
-   * Weights reach the base, which uses or refuses them. Claiming to handle them would stop
-   * boosting from resampling for a base that does not.
-   */
-  private static Instances unweighted(Instances data) {
-    Instances copy = new Instances(data);
-    copy.forEach(row -> row.setWeight(1));
-    for (int a = 0; a < copy.numAttributes(); a++) {
-      if (copy.attribute(a).weight() != 1) {
-        copy.setAttributeWeight(a, 1);
-      }
-    }
-    return copy;
   }
 
   @Override
