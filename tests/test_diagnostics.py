@@ -22,7 +22,7 @@ def test_members_predictions_kappas_and_distances(halves):
         wekarp.IB1().fit(X.to_numpy() @ m.T, y).predict(test.to_numpy() @ m.T)
         for m in model.components_
     ]
-    assert (diagnostics.member_predictions(model, test).to_numpy().T == alone).all()
+    assert (alone == diagnostics.member_predictions(model, test).to_numpy().T).all()
     points = diagnostics.kappa_error(model, test, actual)
     assert len(points) == 6
     for a, b, kappa, error in points.itertuples(index=False):

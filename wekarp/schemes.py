@@ -3,6 +3,7 @@
 from typing import Any
 
 from wekarp import ensembles
+from wekarp.ensembles.adaptive_ensemble import PYTHON_ALONE
 from wekarp.ensembles.meta import MetaLearner
 from wekarp.errors import SchemeError
 from wekarp.jvm.model import full_scheme
@@ -47,6 +48,10 @@ def from_scheme(text: str) -> Learner:
         estimator = kind(**_parameters(kind, words[1:], strict=True))
         estimator._key()  # Refuses an unknown ranker now rather than in the first fold.
         return estimator
+    if ensembles.AdaptiveProjectionEnsemble.__name__ in " ".join(words[1:]):
+        raise SchemeError(
+            f"{words[0]} is WEKA's, and needs a base that exists in Java. {PYTHON_ALONE}"
+        )
     scheme = full_scheme(text)
     name, *options = split_options(scheme)
     if named := _NAMED.get(name):

@@ -3,11 +3,11 @@
 import pytest
 from support import ARFF, SAMPLES
 
-from wekarp import SchemeError
+from wekarp import SchemeError, WekarpError
 from wekarp.gui.filters import recover_filters, split_relation
 from wekarp.gui.safety import check_harmless
 from wekarp.jvm import java
-from wekarp.jvm.options import command_line, make
+from wekarp.jvm.options import _classes_containing, _is_a, command_line, make
 
 BUFFER = (SAMPLES / "gui" / "explorer-naivebayes-iris-predictions.txt").read_text()
 RESULTS = (SAMPLES / "gui" / "experimenter-split.csv").read_text()
@@ -31,7 +31,7 @@ FILTERS = "weka.filters.unsupervised.attribute"
         ("MultilayerPerceptron -G", "MultilayerPerceptron -G"),
         ('SMO -K "PrecomputedKernelMatrixKernel -M m"', "PrecomputedKernelMatrixKernel"),
         ('FilteredClassifier -F "AddClassification -serialized m"', "AddClassification"),
-        ('FilteredClassifier -F "StringToWordVector -dictionary out"', "-dictionary"),
+        ('FilteredClassifier -F "StringToWordVector -dictionary out"', "StringToWordVector"),
         ('FilteredClassifier -F "MathExpression -E \\"java (A)\\""', "java"),
         ('TopFeaturesClassifier -R "ClassifierAttributeEval -B Vote -- -P m"', "Vote -P"),
         ("Bagging -W weka.core.converters.ArffSaver", "ArffSaver"),
@@ -56,11 +56,18 @@ def test_a_flag_of_the_same_name_elsewhere_is_allowed(scheme):
 
 
 def everything_in_the_gui(kind, base):
-    names = java("weka.core.ClassDiscovery").find(base, base.rpartition(".")[0])
-    return [make(kind, str(name)) for name in names]
+    names = sorted(set(_classes_containing(base.rpartition(".")[0])))
+    names = [name for name in names if _is_a(name, base) and "$" not in name]
+    parts = [make(kind, name) for name in names if ".pmml." not in name and has_no_arguments(name)]
+    assert len(parts) > 50
+    return parts
 
 
-def test_wekas_defaults_are_allowed_but_for_those_that_name_a_file():
+def has_no_arguments(name):
+    return any(not each.getParameterCount() for each in java(name).class_.getConstructors())
+
+
+def test_wekas_defaults_are_allowed_but_for_those_that_can_reach_outside():
     refused = set()
     for part in [
         *everything_in_the_gui("classifier", "weka.classifiers.Classifier"),
@@ -71,21 +78,38 @@ def test_wekas_defaults_are_allowed_but_for_those_that_name_a_file():
         except SchemeError:
             refused.add(str(part.getClass().getSimpleName()))
     assert refused == {
+        "AddUserFields",
         "BIFReader",
         "BayesNetGenerator",
         "CostSensitiveClassifier",
         "FixedDictionaryStringToWordVector",
+        "OrdinalToNumeric",
+        "ReplaceMissingWithUserConstant",
         "SerializedClassifier",
     }
 
 
-def test_every_filters_default_options_are_recovered_from_a_relation():
+def test_a_filters_default_options_are_recovered_from_a_relation_or_it_is_refused():
+    refused = set()
     for step in everything_in_the_gui("filter", "weka.filters.Filter"):
         name = str(step.getClass().getName())
-        if "FixedDictionary" not in name:
-            suffix = name + "".join(str(option).strip() for option in step.getOptions())
+        suffix = name + "".join(str(option).strip() for option in step.getOptions())
+        try:
             (recovered,) = recover_filters(split_relation(f"data-{suffix}")[1])
+        except WekarpError:
+            refused.add(name.rpartition(".")[2])
+        else:
             assert command_line(make("filter", recovered)) == command_line(step)
+    assert refused == {
+        "AddUserFields",
+        "ClusterMembership",
+        "FixedDictionaryStringToWordVector",
+        "NumericTransform",
+        "OrdinalToNumeric",
+        "PartitionMembership",
+        "ReplaceMissingWithUserConstant",
+        "StringToWordVector",
+    }
 
 
 @pytest.mark.parametrize(

@@ -33,14 +33,18 @@ KINDS = [
 ]
 ESTIMATORS = [small(kind) for kind in KINDS]
 
-WEIGHTS = "WEKA's classifiers do not treat a weight as that many copies of the row"
+WEIGHTS = "IB1 ignores weights, and to NaiveBayes and sampling a weight is not that many rows"
 EXCEPTIONS = {
     "check_sample_weight_equivalence_on_dense_data": WEIGHTS,
     "check_sample_weight_equivalence_on_sparse_data": WEIGHTS,
 }
 
 
-@parametrize_with_checks(ESTIMATORS, expected_failed_checks=lambda estimator: EXCEPTIONS)
+def exceptions(estimator):
+    return {} if isinstance(estimator, wekarp.WekaClassifier) else EXCEPTIONS
+
+
+@parametrize_with_checks(ESTIMATORS, expected_failed_checks=exceptions)
 def test_common_checks(estimator, check):
     check(estimator)
 

@@ -212,3 +212,8 @@ def test_check_classifier_finds_no_fault_that_the_original_lacks():
     assert len(passed & ours.keys()) > 15
     assert [name for name in passed if ours.get(name) == "no"] == []
     assert "Problem" not in str(text.toString())
+
+
+def test_weights_are_ignored():
+    model = wekarp.IB1().fit([[0], [1], [1]], ["a", "b", "a"], sample_weight=[0.1, 1, 50])
+    assert model.predict([[0.4], [0.6]]).tolist() == ["a", "b"]

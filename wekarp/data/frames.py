@@ -228,6 +228,8 @@ def check_weights(weights: ArrayLike | None, rows: int, name: str) -> Floats | N
         raise DataError(f"{name} must have one value for each of {rows} rows; got {result.shape}.")
     if not (np.isfinite(result) & (result >= 0)).all():
         raise DataError(f"{name} must be finite and not negative.")
+    if rows and not result.any():
+        raise DataError(f"{name} is zero for every row. At least one weight must be above zero.")
     return result
 
 

@@ -16,7 +16,7 @@ MISSING = frozenset(["", "?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", 
 _SPACES = " \u00a0\u202f'\u2019"
 _ISO_DATE = re.compile(r"\d{4}[-/]\d\d[-/]\d\d([T ]\d\d:\d\d.*)?")
 _INFINITY = re.compile(r"[+-]?inf(inity)?", re.IGNORECASE)
-_FORMULA_GUARD = re.compile(r"^'(?=[=+\-@].)")
+_FORMULA_GUARD = re.compile(r"^'(?='*[=+\-@].)")
 
 OTHER_DATE = re.compile(
     r"(\d\d?([./-])\w{1,3}\2(\d\d){1,2}|\d{4}([./-])\d\d?\4\d\d?"
@@ -48,6 +48,11 @@ def cleaned(cell: str) -> str:
     if not text.isascii():
         text = unicodedata.normalize("NFC", text).replace("\u00a0", " ")
     return _FORMULA_GUARD.sub("", text) if text[:1] == "'" else text
+
+
+def guarded(text: str) -> str:
+    """Double an apostrophe that belongs to the text, where `cleaned` would drop it."""
+    return _FORMULA_GUARD.sub("''", text)
 
 
 def loosely(text: str) -> str:

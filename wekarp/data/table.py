@@ -132,6 +132,11 @@ class Table:
             raise DataError(f"{self.header.relation!r} has a class but no features to learn from.")
         if np.isnan(self.target).all():
             raise DataError(f"{self.header.relation!r} has no rows with a class to learn from.")
+        if len(target.labels) < 2:
+            raise DataError(
+                f"{target.name!r} has only one class, {target.labels[0]!r}, so there is nothing to "
+                "learn. Choose another column with --class (target= in Python)."
+            )
 
     @contextmanager
     def reuse(self) -> Iterator[None]:

@@ -107,7 +107,7 @@ def _revealed(text: str) -> str:
 
 def text_cell(text: str) -> str:
     """Return text as a cell of a delimited file, which no spreadsheet runs as a formula."""
-    text = spreadsheet_text(text)
+    text = spreadsheet_text(notation.guarded(text))
     return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
 
 
@@ -181,10 +181,13 @@ def _write_workbook(table: Table, path: Path) -> None:
         fits = moment.year > 1900 and dates.to_milliseconds(moment) == value
         return moment if fits else _date_cell(value)
 
-    sheet.append([cell(("s", name)) for name in whole.names])
+    def of_text(text: str) -> tuple[str, str]:
+        return "s", notation.guarded(text)
+
+    sheet.append([cell(of_text(name)) for name in whole.names])
     for rows in _parts(table):
         columns = [
-            _column(attribute, values, None, of_number, of_date, lambda text: ("s", text))
+            _column(attribute, values, None, of_number, of_date, of_text)
             for attribute, values in zip(whole.attributes, whole.values[rows].T, strict=True)
         ]
         for row in zip(*columns, strict=True):
@@ -219,7 +222,8 @@ def _losses(table: Table) -> list[str]:
     if lost := [label for label in labels if label.strip() in notation.MISSING]:
         losses.append(f"the difference between a missing value and the label {listed(lost)}")
     texts = [*labels, *(attribute.name for attribute in header.attributes)]
-    if changed := [text for text in texts if notation.cleaned(text) != text or "\r" in text]:
+    changed = [t for t in texts if notation.cleaned(notation.guarded(t)) != t or "\r" in t]
+    if changed:
         losses.append(f"the exact spelling of {listed(changed, 3)}")
     coded = [
         feature.name

@@ -21,6 +21,8 @@ from wekarp.learners import IB1
 from wekarp.learners.base import Learner
 from wekarp.learners.parameters import COUNT, MEMBERS, PERCENT, SEED, Option, or_else
 
+PYTHON_ALONE = "AdaptiveProjectionEnsemble is Python alone; make it the outer classifier instead."
+
 
 class AdaptiveProjectionEnsemble(Ensemble):
     """An ensemble whose members each keep the best of several random projections.
@@ -119,10 +121,7 @@ class AdaptiveProjectionEnsemble(Ensemble):
         return frame
 
     def _java_scheme(self) -> str:
-        raise SchemeError(
-            "A WEKA meta-classifier needs a base that exists in Java, and "
-            "AdaptiveProjectionEnsemble is Python alone. Make it the outer classifier instead."
-        )
+        raise SchemeError(PYTHON_ALONE)
 
     def _learn(self, table: Table) -> None:
         rows = table.labelled()

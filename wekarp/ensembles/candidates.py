@@ -92,7 +92,9 @@ class CandidateSource:
             return random.gaussians(width * width).reshape(width, width)
         if kind == "sparse":
             matrix = np.eye(width)
-            matrix[random.sample(width, width), np.arange(width)] += _BLEND * random.gaussians(width)
+            matrix[random.sample(width, width), np.arange(width)] += _BLEND * random.gaussians(
+                width
+            )
             return matrix
         with java_errors():
             ridge = (1, 0.1, 0.01, 0.001)[random.below(4)]

@@ -80,6 +80,11 @@ class TopFeaturesClassifier(MetaLearner):
         self.percent = percent
         self.ranker = ranker
 
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.poor_score = True  # On two features that are both needed.
+        return tags
+
     def _learn(self, table: Table) -> None:
         rows = table.labelled()
         base = self._base()._seed_shifted(0)

@@ -88,7 +88,7 @@ def _risks_of(word: str) -> dict[str, tuple[str, tuple[str, ...]]]:
     risks = {name: risk for name, risk in _RISKS.items() if word and name.endswith(word)}
     for name in _classes_named(word):
         if name not in _RISKS and _reaches_outside(name):
-            risks[name] = ("use a file or run a script", ())
+            risks[name] = ("use a file, a script or an environment variable", ())
     return risks
 
 

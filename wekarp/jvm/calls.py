@@ -34,7 +34,11 @@ def java_errors() -> Iterator[None]:
     try:
         yield
     except jpype.JException as thrown:
-        raise _translated(thrown) from None
+        error = _translated(thrown)
+        try:
+            raise error
+        finally:
+            error.__context__ = None  # Once Dask is imported, an error's context is pickled too.
 
 
 def _translated(thrown: Any) -> JavaError:

@@ -22,24 +22,17 @@ _ALLOWED_CLASSES = ";".join(
         "!weka.core.packageManagement.**",
         *(
             f"weka.{package}.**"
-            for package in "attributeSelection classifiers clusterers core estimators filters".split()
+            for package in ["attributeSelection", "classifiers", "clusterers", "core", "estimators", "filters"]
         ),
         "weka.experiment.Stats",
         "no.uib.cipr.matrix.**",
         *(
             f"java.lang.{name}"
-            for name in (
-                "Boolean Byte Character Double Enum Float Integer Long Number Object Short String "
-                "StringBuffer StringBuilder"
-            ).split()
+            for name in ["Boolean", "Byte", "Character", "Double", "Enum", "Float", "Integer", "Long", "Number", "Object", "Short", "String", "StringBuffer", "StringBuilder"]
         ),
         *(
             f"java.util.{name}"
-            for name in (
-                "ArrayList Arrays$ArrayList BitSet Calendar Date GregorianCalendar HashMap HashSet "
-                "Hashtable LinkedHashMap LinkedHashSet LinkedList Locale Map$Entry Properties "
-                "Random SimpleTimeZone Stack TimeZone TreeMap TreeSet Vector"
-            ).split()
+            for name in ["ArrayList", "Arrays$ArrayList", "BitSet", "Calendar", "Date", "GregorianCalendar", "HashMap", "HashSet", "Hashtable", "LinkedHashMap", "LinkedHashSet", "LinkedList", "Locale", "Map$Entry", "Properties", "Random", "SimpleTimeZone", "Stack", "TimeZone", "TreeMap", "TreeSet", "Vector"]
         ),
         "java.util.concurrent.atomic.AtomicInteger",
         "java.io.File",

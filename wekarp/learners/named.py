@@ -205,6 +205,11 @@ class RandomSubSpace(NamedEnsemble):
         self.max_features = max_features
         self.random_state = random_state
 
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.poor_score = True  # On two features that are both needed.
+        return tags
+
     def _check_parameters(self) -> None:
         super()._check_parameters()
         if self.max_features == 1 and not is_whole(self.max_features, 1):
