@@ -117,7 +117,7 @@ def test_ignore_and_target_choose_columns():
     data = wekarp.load(CASES / "string_attribute.arff", ignore="site")
     assert list(data.X) == ["flow"]
     assert list(wekarp.load(CASES / "class_first.arff", target="kind").X) == ["depth", "flow"]
-    with pytest.raises(DataError, match="no column 'sight' for --ignore.*'site'"):
+    with pytest.raises(DataError, match=r"no column 'sight' for --ignore.*'site'"):
         wekarp.load(CASES / "string_attribute.arff", ignore="sight")
 
 
@@ -132,7 +132,7 @@ def test_a_small_sparse_file_that_would_expand_hugely_is_refused(tmp_path):
     columns = "".join(f"@attribute x{number} numeric\n" for number in range(5000))
     path = tmp_path / "vast.arff.gz"
     path.write_bytes(gzip.compress((f"@relation r\n{columns}@data\n" + "{}\n" * 10**6).encode()))
-    with pytest.raises(DataError, match="too large.*WEKARP_MAX_VALUES"):
+    with pytest.raises(DataError, match=r"too large.*WEKARP_MAX_VALUES"):
         wekarp.load(path)
 
 

@@ -23,10 +23,11 @@ def dask(tmp_path):
     require(find_spec("distributed"), "Dask")
     processes = {}
 
+    loopback = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+
     def start(*arguments):
         process = subprocess.Popen(
-            [sys.executable, "-m", "dask", *arguments, "--host", "127.0.0.1", "--no-dashboard"]
-            + ["--dashboard-address", "127.0.0.1:0"],
+            [sys.executable, "-m", "dask", *arguments, *loopback],
             cwd=tmp_path,
             env={**os.environ, "PYTHONPATH": str(ROOT / "tests")},
             stdout=subprocess.DEVNULL,

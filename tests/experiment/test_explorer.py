@@ -193,7 +193,7 @@ def test_a_string_attribute_is_refused_until_ignored(cli, command, tmp_path):
     data = tmp_path / "notes.arff"
     rows = "".join(f"note{i},{i},{'ab'[i % 2]}\n" for i in range(12))
     data.write_text(
-        f"@relation r\n@attribute note string\n@attribute x real\n@attribute c {{a,b}}\n@data\n{rows}"
+        "@relation r\n@attribute note string\n@attribute x real\n@attribute c {a,b}\n@data\n" + rows
     )
     done = cli(command, data, "-W", "J48")
     assert done.status == 2

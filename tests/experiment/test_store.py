@@ -112,7 +112,7 @@ def test_a_full_disk_stops_the_run_and_keeps_what_was_stored(fits, tmp_path, mon
     fits()
     with monkeypatch.context() as patch:
         patch.setattr(runner.store, "Store", SmallStore)
-        with pytest.raises(wekarp.WekarpError, match="disk is full.*carry on"):
+        with pytest.raises(wekarp.WekarpError, match=r"disk is full.*carry on"):
             fits(runs=20)
     assert 0 < fits(runs=20) <= 54
     unbroken = wekarp.compare(Probe(), IRIS, runs=20, folds=3)

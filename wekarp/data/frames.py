@@ -30,8 +30,9 @@ def default_names(count: int) -> list[str]:
 def dense(array: Any, limit: Limit | None) -> np.ndarray:
     """Return a list, an array or a sparse array as a two-dimensional array."""
     if scipy.sparse.issparse(array):
-        (limit or Limit.of()).check_shape("The sparse array", array.shape[0], array.shape[-1])
-        array = array.toarray()
+        sparse: Any = array
+        (limit or Limit.of()).check_shape("The sparse array", sparse.shape[0], sparse.shape[-1])
+        array = sparse.toarray()
     result = np.asarray(array)
     if result.dtype.kind in "US" and not isinstance(array, np.ndarray):
         result = np.asarray(array, dtype=object)  # Numbers beside text must stay numbers.
@@ -237,7 +238,7 @@ def to_column(attribute: Attribute, values: Floats, *, datetimes: bool = False) 
     if attribute.kind in ("nominal", "string"):
         codes = np.nan_to_num(values, nan=-1).astype(np.int64)
         labels = pd.Categorical.from_codes(codes, categories=pd.Index(attribute.labels))
-        return labels if attribute.kind == "nominal" else pd.array(labels.astype(object), "string")
+        return labels if attribute.kind == "nominal" else labels.astype("string")
     if attribute.kind == "date" and datetimes:
         moments = [None if np.isnan(value) else dates.from_milliseconds(value) for value in values]
         return np.array(moments, dtype="datetime64[ms]")

@@ -7,8 +7,10 @@ from wekarp.data.block import Floats
 
 def label_text(value: object) -> str:
     """Spell a value as a label. 1.0 is "1", since one missing value turns integers into floats."""
-    if isinstance(value, float | np.floating) and float(value).is_integer() and abs(value) < 1e16:
-        return str(int(value))
+    if isinstance(value, float | np.floating):
+        number = float(value)
+        if number.is_integer() and abs(number) < 1e16:
+            return str(int(number))
     return str(value)
 
 

@@ -227,7 +227,7 @@ def _parsed(cells: Cells, parse: Callable[[str], float | None]) -> Floats | int:
         if value is None:
             return cells.index(cell)
         values.append(value)
-    return np.array(values, dtype=np.float64)[codes]
+    return np.take(np.array(values, dtype=np.float64), codes)
 
 
 def _labels(name: str, cells: Cells, declared: tuple[str, ...] = ()) -> Typed:
@@ -249,5 +249,5 @@ def _labels(name: str, cells: Cells, declared: tuple[str, ...] = ()) -> Typed:
 
 def _loses_digits(cells: Cells, values: Floats) -> bool:
     """Tell whether a column holds whole numbers, such as long ids, that a double would change."""
-    long = np.flatnonzero(np.isfinite(values) & (np.abs(values) >= _LARGEST_EXACT_INTEGER))
+    long = np.flatnonzero(np.isfinite(values) & (np.abs(values) >= _LARGEST_EXACT_INTEGER)).tolist()
     return any(cells[row].isdecimal() and int(cells[row]) != int(values[row]) for row in long)

@@ -21,7 +21,9 @@ _MOST_COLUMNS = 128
 _WIDTHS = 6
 # Every alternative starts as if it had won this often, so that none dies out.
 _HEAD_START = 2
+# A sparse candidate adds each column, times a normal draw of this deviation, to one other.
 _BLEND = 0.7
+_RIDGES = (1, 0.1, 0.01, 0.001)
 
 
 @dataclass(frozen=True)
@@ -97,16 +99,13 @@ class CandidateSource:
             )
             return matrix
         with java_errors():
-            ridge = (1, 0.1, 0.01, 0.001)[random.below(4)]
+            ridge = _RIDGES[random.below(len(_RIDGES))]
             whitening = java("weka.core.Whitening")(fitting.instances(), to_java(columns), ridge)
             if kind == "whitened":
                 return from_java(whitening.matrix()).reshape(width, width)
-            outputs = max(1, min(width, self._seen_classes - 1)) * _SPARE
+            outputs = max(1, min(width, self._seen_classes - 1))
             mixtures = random.gaussians(outputs * len(self._classes))
             return from_java(whitening.discriminants(to_java(mixtures))).reshape(outputs, width)
-
-
-_SPARE = 1
 
 
 def _relevance(table: Table) -> Floats:
@@ -120,7 +119,7 @@ def _relevance(table: Table) -> Floats:
 
 def _weighted_choice(weights: NDArray[np.number], uniforms: Floats) -> NDArray[np.intp]:
     totals = np.cumsum(weights)
-    return np.searchsorted(totals, uniforms * totals[-1])
+    return np.asarray(np.searchsorted(totals, uniforms * totals[-1]))
 
 
 def _weighted_sample(random: JavaRandom, weights: Floats, count: int) -> NDArray[np.intp]:

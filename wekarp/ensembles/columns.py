@@ -27,7 +27,7 @@ def means(values: Floats) -> Floats:
         return sums / len(values)
     missing = np.isnan(values)
     counts = np.maximum(len(values) - missing.sum(axis=0), 1)
-    return ordered_sums(np.where(missing, 0, values)) / counts
+    return np.asarray(ordered_sums(np.where(missing, 0, values)) / counts)
 
 
 def finite_features(table: Table) -> Floats:

@@ -83,7 +83,7 @@ def sample_size(rows: int, percent: float) -> int:
 
 @java_errors()
 def nearest_labels(table: Table, queries: Rows, references: Rows, sizes: Sequence[int]) -> Rows:
-    """For each size, return the class of each query's nearest other row among so many references."""
+    """Return the class of each query's nearest other row among the first references, by size."""
     search = java("weka.classifiers.lazy.LeaveOneOut")(table.instances())
     labels = search.labels(to_java(queries), to_java(references), to_java(np.array(sizes)))
     return from_java(labels, np.intp).reshape(len(sizes), len(queries))

@@ -69,8 +69,7 @@ class WekaKFold(BaseCrossValidator):  # type: ignore[misc]
         target = np.where(codes < 0, np.nan, codes)
         names = [str(code) for code in range(len(labels))]
         for seed in range(self.seed, self.seed + self.n_repeats):
-            for train, test in cross_validation(names, target, self.n_splits, seed):
-                yield train, test
+            yield from cross_validation(names, target, self.n_splits, seed)
 
     def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
         """Return the number of folds in all runs together. The arguments are ignored."""

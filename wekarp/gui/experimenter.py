@@ -135,10 +135,11 @@ def _has_saved_sizes(saved: Folds, setting: Setting) -> bool:
     """Whether a split gives every run the saved number of training rows, which needs no fit."""
     if setting.protocol.split is None or _SIZES[0] not in saved.measures:
         return True
+    sizes = saved.measures[_SIZES[0]].droplevel("fold")
     try:
         return all(
             len(next(setting.protocol.partitions(setting.table, run)).train) == size
-            for run, size in saved.measures[_SIZES[0]].droplevel("fold").to_dict().items()
+            for run, size in zip(sizes.index, sizes, strict=True)
         )
     except DataError:
         return False  # This percentage leaves one part empty.

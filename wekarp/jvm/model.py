@@ -9,6 +9,18 @@ from wekarp.jvm.options import command_line, make
 
 _FITTED_MODEL = "weka.classifiers.FittedModel"
 # What a stored model may hold: WEKA's learners and data, and the plain values that they use.
+_ALLOWED = {
+    "weka": """attributeSelection.** classifiers.** clusterers.** core.** estimators.** filters.**
+        experiment.Stats""",
+    "no.uib.cipr.matrix": "**",
+    "java.lang": """Boolean Byte Character Double Enum Float Integer Long Number Object Short String
+        StringBuffer StringBuilder""",
+    "java.util": """ArrayList Arrays$ArrayList BitSet Calendar Date GregorianCalendar HashMap
+        HashSet Hashtable LinkedHashMap LinkedHashSet LinkedList Locale Map$Entry Properties Random
+        SimpleTimeZone Stack TimeZone TreeMap TreeSet Vector concurrent.atomic.AtomicInteger""",
+    "java": "io.File math.* text.*",
+    "sun.util.calendar": "ZoneInfo",
+}
 _ALLOWED_CLASSES = ";".join(
     [
         "maxdepth=5000",
@@ -20,25 +32,7 @@ _ALLOWED_CLASSES = ";".join(
         "!weka.core.converters.**",
         "!weka.core.scripting.**",
         "!weka.core.packageManagement.**",
-        *(
-            f"weka.{package}.**"
-            for package in ["attributeSelection", "classifiers", "clusterers", "core", "estimators", "filters"]
-        ),
-        "weka.experiment.Stats",
-        "no.uib.cipr.matrix.**",
-        *(
-            f"java.lang.{name}"
-            for name in ["Boolean", "Byte", "Character", "Double", "Enum", "Float", "Integer", "Long", "Number", "Object", "Short", "String", "StringBuffer", "StringBuilder"]
-        ),
-        *(
-            f"java.util.{name}"
-            for name in ["ArrayList", "Arrays$ArrayList", "BitSet", "Calendar", "Date", "GregorianCalendar", "HashMap", "HashSet", "Hashtable", "LinkedHashMap", "LinkedHashSet", "LinkedList", "Locale", "Map$Entry", "Properties", "Random", "SimpleTimeZone", "Stack", "TimeZone", "TreeMap", "TreeSet", "Vector"]
-        ),
-        "java.util.concurrent.atomic.AtomicInteger",
-        "java.io.File",
-        "java.math.*",
-        "java.text.*",
-        "sun.util.calendar.ZoneInfo",
+        *(f"{package}.{name}" for package, names in _ALLOWED.items() for name in names.split()),
         "!*",
     ]
 )

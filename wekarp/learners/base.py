@@ -59,7 +59,7 @@ class Learner(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def predict(self, X: Any) -> NDArray[Any]:
         """Return the labels that WEKA would predict for these rows, in this order."""
         distributions = self._predicted(X)
-        return self._declared()[np.nan_to_num(distributions).argmax(axis=1)]
+        return np.take(self._declared(), np.nan_to_num(distributions).argmax(axis=1))
 
     def predict_proba(self, X: Any) -> Floats:
         """Return a probability for each of `classes_`."""
@@ -169,7 +169,8 @@ class Learner(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _fresh(self, **changed: Any) -> Self:
         """Return an unfitted copy. It may share a base, since a base is never fitted itself."""
-        given = {name: getattr(self, name) for name in _parameter_names(self.__class__)}
+        kind: type = type(self)
+        given = {name: getattr(self, name) for name in _parameter_names(kind)}
         return type(self)(**(given | changed))
 
     def _seed(self) -> int | None:

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import weka.classifiers.lazy.FastIB1;
 import weka.core.Attribute;
 import weka.core.Instance;
 import weka.core.Instances;
@@ -76,7 +77,7 @@ final class PredictionState {
         Object value = field.get(owner);
         if (changes(field)) {
           saved.add(new Saved(owner, field, copy(value, copies)));
-        } else {
+        } else if (!(owner instanceof FastIB1)) { // Its other fields hold only training rows.
           parts.add(value);
         }
       }

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.NotSerializableException;
 import java.io.ObjectOutputStream;
 import java.io.OutputStream;
+import weka.classifiers.lazy.FastIB1;
 import weka.core.Instance;
 
 /** The Experimenter's measures of size, counted without keeping the bytes. */
@@ -53,7 +54,7 @@ public final class SerializedSize {
 
     @Override
     protected Object replaceObject(Object object) {
-      if (object instanceof Instance) {
+      if (object instanceof Instance || object instanceof FastIB1) {
         throw new KeepsRows();
       }
       return object;
