@@ -5,13 +5,13 @@
 DATA_FOLDER must hold magic and the data sets of the long run, as .arff or .arff.gz files.
 """
 
-import argparse
 import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
+
+from common import arguments, data_file, seconds
 
 import wekarp
 from wekarp.jvm import java
@@ -20,14 +20,8 @@ SHIPPED = Path(__file__).parent.parent / "arff"
 STOCK_SCHEMES = ("weka.classifiers.bayes.NaiveBayes", "weka.classifiers.trees.J48")
 
 
-def seconds(work, *arguments, **options):
-    start = time.perf_counter()
-    work(*arguments, **options)
-    return time.perf_counter() - start
-
-
 def weka_experiment(scheme, path, runs):
-    """Run WEKA's Experiment, without its slow measurement of sizes, which wekarp skips too."""
+    """Run WEKA's Experiment, without its slow measurement of sizes, to be fair to it."""
     evaluator = java("weka.experiment.ClassifierSplitEvaluator")()
     evaluator.setClassifier(java(scheme)())
     evaluator.setNoSizeDetermination(True)
@@ -66,9 +60,9 @@ def overhead(path, runs, repeats):
         )
 
 
-def command(*arguments):
+def command(*words):
     """Time `wekarp compare` in a new process, start-up included."""
-    line = [sys.executable, "-m", "wekarp", "compare", *map(str, arguments)]
+    line = [sys.executable, "-m", "wekarp", "compare", *map(str, words)]
     return seconds(subprocess.run, line, check=True, stdout=subprocess.DEVNULL)
 
 
@@ -86,22 +80,17 @@ def first_command(runs):
 
 def main():
     parts = ["overhead", "speed-up", "first-command"]
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("folder", type=Path)
+    parser = arguments(__doc__)
     parser.add_argument("--only", choices=parts, nargs="+", default=parts)
     parser.add_argument("--runs", type=int, default=10)
     parser.add_argument("--repeats", type=int, default=3, help="of the overhead measurement")
     parser.add_argument("--overhead-data", default="magic", metavar="STEM")
     parser.add_argument("--long-run", default=["magic", "spambase"], nargs="+", metavar="STEM")
     options = parser.parse_args()
-
-    def find(stem):
-        return next(options.folder.glob(f"{stem}.arff*"), None) or parser.error(f"no {stem}.arff")
-
     if "overhead" in options.only:
-        overhead(find(options.overhead_data), options.runs, options.repeats)
+        overhead(data_file(options.folder, options.overhead_data), options.runs, options.repeats)
     if "speed-up" in options.only:
-        speed_up([find(stem) for stem in options.long_run], options.runs)
+        speed_up([data_file(options.folder, stem) for stem in options.long_run], options.runs)
     if "first-command" in options.only:
         first_command(options.runs)
 

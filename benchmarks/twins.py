@@ -6,10 +6,10 @@ Each scheme is trained on the Explorer's 66% split of each data set. The exit st
 test row's distribution differs, or if the two describe their models differently.
 """
 
-import argparse
 import sys
 
 import numpy as np
+from common import arguments
 
 import wekarp
 from wekarp.data import data_files
@@ -36,17 +36,16 @@ def differences(scheme, train, test):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("folder")
+    parser = arguments(__doc__)
     parser.add_argument("--seed", type=int, default=1, help="the seed of the split")
     parser.add_argument("--test-rows", type=int, default=500, help="the most rows to test on")
-    arguments = parser.parse_args()
-    files = data_files(arguments.folder)
+    options = parser.parse_args()
+    files = data_files(options.folder)
     compared = faults = 0
     for path in files:
         table = wekarp.load(path)._table
-        part = explorer_split(len(table), 66, arguments.seed, preserve_order=False)
-        train, test = table.take(part.train), table.take(part.test[: arguments.test_rows])
+        part = explorer_split(len(table), 66, options.seed, preserve_order=False)
+        train, test = table.take(part.train), table.take(part.test[: options.test_rows])
         print(f"{path.name}: {len(train)} training rows, {len(test)} test rows", flush=True)
         for scheme in SCHEMES:
             rows, text_differs = differences(scheme, train, test)

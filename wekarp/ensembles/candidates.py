@@ -125,4 +125,4 @@ def _weighted_choice(weights: NDArray[np.number], uniforms: Floats) -> NDArray[n
 def _weighted_sample(random: JavaRandom, weights: Floats, count: int) -> NDArray[np.intp]:
     """Draw without replacement: those whose exponential clocks ring first."""
     clocks = -np.log1p(-random.uniforms(len(weights))) / weights
-    return np.argsort(clocks, kind="stable")[:count]
+    return np.sort(np.argsort(clocks, kind="stable")[:count])

@@ -21,7 +21,7 @@ _FITTING_ROWS = 1000
 _PERCENTS = (10, 25, 50, 100)
 _VOTED_ROWS = 500
 # Past this many rows, shares are compared on a sample.
-_MOST_NEIGHBOURS = 10_000
+_MOST_NEIGHBOURS = 4000
 
 
 class Trial:

@@ -59,7 +59,7 @@ class Learner(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def predict(self, X: Any) -> NDArray[Any]:
         """Return the labels that WEKA would predict for these rows, in this order."""
         distributions = self._predicted(X)
-        return np.take(self._declared(), np.nan_to_num(distributions).argmax(axis=1))
+        return np.asarray(self._declared()[np.nan_to_num(distributions).argmax(axis=1)])
 
     def predict_proba(self, X: Any) -> Floats:
         """Return a probability for each of `classes_`."""
