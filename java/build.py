@@ -1,4 +1,4 @@
-"""Build wekarp/jvm/wekarp.jar from the sources beside this file: ``python java/build.py``."""
+"""Build wekarp/jvm/wekarp.jar, or the jar that is named: ``python java/build.py [JAR]``."""
 
 import hashlib
 import os
@@ -27,7 +27,7 @@ def sources_hash() -> str:
     return digest.hexdigest()
 
 
-def build() -> int:
+def build(target: Path) -> int:
     entries = {HASH_ENTRY: sources_hash().encode()}
     with tempfile.TemporaryDirectory() as classes:
         flags = ["--release", "11", "-Xlint:all", "-Werror", "-encoding", "UTF-8", "-d", classes]
@@ -36,7 +36,7 @@ def build() -> int:
             return status
         for compiled in Path(classes).rglob("*.class"):
             entries[compiled.relative_to(classes).as_posix()] = compiled.read_bytes()
-    with replacing(JAR) as scratch, zipfile.ZipFile(scratch, "w") as jar:
+    with replacing(target) as scratch, zipfile.ZipFile(scratch, "w") as jar:
         for name, content in sorted(entries.items()):
             # A ZipInfo has a fixed date, so the same compiler gives the same bytes.
             jar.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
@@ -44,4 +44,4 @@ def build() -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(build())
+    sys.exit(build(Path(sys.argv[1]) if sys.argv[1:] else JAR))
