@@ -42,6 +42,7 @@ cpu_seconds = partial(seconds, clock=time.process_time)
 
 
 def time_wekarp(scheme, data):
+    wekarp.compare(OURS[scheme], data, runs=1, split=90)  # So that Java has compiled its loops.
     return cpu_seconds(wekarp.compare, OURS[scheme], data, runs=1, folds=FOLDS)
 
 
@@ -54,6 +55,17 @@ def time_weka(scheme, data):
         classifier.distributionsForInstances, data._table.take(sample).instances()
     )
     return FOLDS * (training + testing * len(test) / len(sample))
+
+
+def time_in_java(scheme, data):
+    """Time a classifier alone, training and predicting in every fold."""
+    total = 0
+    for rows in wekarp.WekaKFold(FOLDS).split(data.X, data.y):
+        train, test = (data._table.take(part).instances() for part in rows)
+        classifier = new_classifier(scheme)
+        total += cpu_seconds(classifier.buildClassifier, train)
+        total += cpu_seconds(classifier.distributionsForInstances, test)
+    return total
 
 
 def time_sklearn(scheme, data):
@@ -109,8 +121,11 @@ def main():
     report("Total", total := sum(times.values()))
     print("\nIn all:", ", ".join(map("{} {:,.1f} s".format, sides, total.sum(axis=1))))
     if "musk2" in times and "WEKA" in sides:
-        ours, theirs = times["musk2"][[0, sides.index("WEKA")], -1]
-        print(f"On musk2, FastIB1 is {theirs / ours:.0f} times as fast as IBk.")
+        musk2 = wekarp.load(data_file(options.folder, "musk2"))
+        ours, theirs = (time_in_java(scheme, musk2) for scheme in ("IB1", "IBk"))
+        print(
+            f"musk2, 10 folds: FastIB1 {ours:.2f} s, IBk {theirs:.2f} s, {theirs / ours:.1f} times"
+        )
 
 
 if __name__ == "__main__":

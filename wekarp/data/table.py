@@ -164,7 +164,7 @@ class Table:
     def mapped(self, key: Hashable, width: int, each_row: Callable[["Table"], "Table"]) -> "Table":
         """Return `each_row(self)`, where a row's `width` new values depend on no other row."""
         whole = self._whole
-        size = len(whole) * (8 * width + 96)
+        size = len(whole) * (8 * width + 128)
         if self._view_of is None or not whole._has_room(key, size):
             return each_row(self)
         return self.remembered(key, size, lambda: each_row(whole)).take(self._view_of[1])

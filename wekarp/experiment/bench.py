@@ -1,9 +1,10 @@
 """Fitting and measuring folds. The same code runs in this process, in workers and on Dask."""
 
 import copy
+import gc
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cache
@@ -67,7 +68,7 @@ class Bench:
         outcome = Outcome()
         start = time.perf_counter()
         # One thread, so that workers do not crowd each other and sums do not depend on them.
-        with _thread_pools().limit(limits=1):
+        with _thread_pools().limit(limits=1), _old_objects_left_alone():
             try:
                 for cell in batch.cells:
                     outcome.measures[cell] = self.measure(
@@ -139,6 +140,19 @@ def _measure(model: Learner, train: Table, test: Table) -> Measures:
         measures[f"UserCPU_Time_{phase}"] = round(cpu, 6)
         measures[f"UserCPU_Time_millis_{phase}"] = round(cpu * 1000, 3)
     return measures
+
+
+@contextmanager
+def _old_objects_left_alone() -> Iterator[None]:
+    """JPype starts Python's collector after each of Java's, which would visit every module."""
+    if gc.get_freeze_count():  # The user's program has seen to this itself.
+        yield
+        return
+    gc.freeze()
+    try:
+        yield
+    finally:
+        gc.unfreeze()
 
 
 def _clocks() -> tuple[float, float]:

@@ -21,7 +21,10 @@ _FLAGS = (
     "-Xrs",  # Signals stay Python's.
     "-XX:+UseSerialGC",  # Parallel work is done in processes, so a JVM keeps to one core.
     "-XX:-UsePerfData",
-    "-XX:ObjectAlignmentInBytes=32",  # Vector loads then split fewer cache lines.
+    "-XX:ObjectAlignmentInBytes=64",  # Vector loads then split no cache lines.
+    "-XX:+UseTransparentHugePages",
+    "-XX:-PrintWarnings",  # Java warns where the system has no such pages,
+    "-Xlog:disable",  # and on standard output too.
     "-Xss16m",  # Deep trees are built and serialised by recursion.
     "--enable-native-access=ALL-UNNAMED",
     "-Dfile.encoding=UTF-8",

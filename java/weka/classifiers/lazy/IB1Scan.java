@@ -27,7 +27,7 @@ final class IB1Scan {
   static final int TILE = 48;
 
   /** Rows at a time, so that four columns stay in the first-level cache. */
-  private static final int BLOCK = 1024;
+  private static final int BLOCK = 2048;
 
   private static final int CENTRE_SAMPLE = 15;
   private static final int SHORTLIST = 32;
@@ -264,7 +264,7 @@ final class IB1Scan {
 
   private static int next(float[] sums, int from, int to, float limit) {
     for (int i = from; i < to; i++) {
-      if (sums[i] <= limit) {
+      if (!(sums[i] > limit)) { // One branch, where <= takes a second for NaN.
         return i;
       }
     }
