@@ -103,6 +103,19 @@ def test_a_running_jvm_cannot_be_changed():
         wekarp.configure_jvm(max_heap="777m")
 
 
+@pytest.mark.parametrize("scheme", ["Bagging -I 5000 -W IB1", "RandomProjectionEnsemble -I 100000"])
+def test_a_heap_that_small_members_fill_is_an_error_and_is_free_afterwards(scheme):
+    script = (
+        "import numpy, wekarp\n"
+        "X, y = numpy.random.default_rng(0).random((3000, 5)), numpy.arange(3000) % 2\n"
+        f"try: wekarp.from_scheme({scheme!r}).fit(X, y)\n"
+        f"except wekarp.JavaError as error: print(error)\n{FIT}"
+    )
+    full, recovered = run_python("-c", script, env={"WEKARP_MAX_HEAP": "32m"}).stdout.splitlines()
+    assert "out of memory" in full
+    assert recovered == "b"
+
+
 def test_a_full_heap_and_a_fork_are_errors_that_say_what_to_do():
     require(hasattr(os, "fork"), "fork")
     script = (

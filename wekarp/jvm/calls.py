@@ -30,8 +30,9 @@ def java(name: str) -> Any:
 @contextmanager
 def java_errors() -> Iterator[None]:
     """Turn a Java exception into a `JavaError`, which pickles."""
-    start()
+    reserve = java("weka.core.HeapReserve")
     try:
+        reserve.renew()
         yield
     except jpype.JException as thrown:
         error = _translated(thrown)
@@ -39,6 +40,7 @@ def java_errors() -> Iterator[None]:
             raise error
         finally:
             error.__context__ = None  # Once Dask is imported, an error's context is pickled too.
+            del error  # A cycle through this frame would keep whatever filled the heap.
 
 
 def _translated(thrown: Any) -> JavaError:
@@ -85,7 +87,10 @@ def interruptible(work: Callable[[], Outcome]) -> Outcome:
             thread.interrupt()
         raise
     helper.join()
-    return outcome.result()
+    try:
+        return outcome.result()
+    finally:
+        outcome = Future()  # The old one and its exception would keep each other alive.
 
 
 def versions() -> dict[str, str]:

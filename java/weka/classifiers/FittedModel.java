@@ -7,6 +7,7 @@ import java.io.ObjectInputFilter;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import weka.core.BatchPredictor;
+import weka.core.HeapReserve;
 import weka.core.Instance;
 import weka.core.Instances;
 import weka.core.SerializationHelper;
@@ -25,8 +26,10 @@ public final class FittedModel {
   /** Trains a classifier on a copy of the rows, since some change the list that they are given. */
   public static FittedModel fit(Classifier classifier, Instances train) throws Exception {
     stopIfInterrupted();
-    classifier.buildClassifier(new Instances(train));
-    return new FittedModel(classifier);
+    return HeapReserve.guard(() -> {
+      classifier.buildClassifier(new Instances(train));
+      return new FittedModel(classifier);
+    });
   }
 
   public synchronized Classifier classifier() throws Exception {
@@ -46,6 +49,10 @@ public final class FittedModel {
 
   /** Returns the rows' distributions end to end, as WEKA's Evaluation would obtain them. */
   public synchronized double[] distributions(Instances rows, boolean resume) throws Exception {
+    return HeapReserve.guard(() -> predict(rows, resume));
+  }
+
+  private double[] predict(Instances rows, boolean resume) throws Exception {
     Instances unlabelled = new Instances(rows);
     for (Instance row : unlabelled) {
       row.setClassMissing();

@@ -52,7 +52,12 @@ public final class BulkRows {
   }
 
   /** Appends rows whose features lie one row after another in a flat array. */
-  public static void append(
+  public static void append(Instances data, double[] features, double[] target, double[] weights,
+      boolean[] sparse) throws Exception {
+    HeapReserve.guard(() -> appended(data, features, target, weights, sparse));
+  }
+
+  private static Instances appended(
       Instances data, double[] features, double[] target, double[] weights, boolean[] sparse) {
     int width = data.numAttributes() - 1;
     int classIndex = data.classIndex();
@@ -65,6 +70,7 @@ public final class BulkRows {
       data.add(sparse[i]
           ? new SparseInstance(weights[i], values) : new DenseInstance(weights[i], values));
     }
+    return data;
   }
 
   /** Returns the chosen rows, which share their values with the originals. */
