@@ -97,12 +97,12 @@ FAULTS = [
     column_missing_in_training,
 ]
 # Rows, numeric and nominal features: for the tree, the scan in two blocks, and mixed columns.
-SHAPES = [(1500, 3, 0), (1200, 13, 0), (150, 5, 4)]
+SHAPES = [(1500, 3, 0), (1650, 13, 0), (150, 5, 4)]
 
 
 def generated(seed, faults, rows, numeric, nominal):
     rng = np.random.default_rng(seed)
-    test = np.arange(rows, rows + 120)
+    test = np.arange(rows, rows + 140)  # More than one tile of queries.
     numbers = rng.normal(size=(test[-1] + 1, numeric))
     for fault in faults:
         with np.errstate(all="ignore"):

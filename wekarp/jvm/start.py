@@ -20,6 +20,7 @@ _FLAGS = (
     "-XX:+IgnoreUnrecognizedVMOptions",
     "-Xrs",  # Signals stay Python's.
     "-XX:+UseSerialGC",  # Parallel work is done in processes, so a JVM keeps to one core.
+    "-XX:InitialRAMPercentage=10",  # Room for a fold's objects to die young; at most the heap.
     "-XX:-UsePerfData",
     "-XX:ObjectAlignmentInBytes=64",  # Vector loads then split no cache lines.
     "-XX:+UseTransparentHugePages",

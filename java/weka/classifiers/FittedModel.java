@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.ObjectInputFilter;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
+import weka.classifiers.lazy.FastIB1;
 import weka.core.BatchPredictor;
 import weka.core.HeapReserve;
 import weka.core.Instance;
@@ -23,11 +24,11 @@ public final class FittedModel {
     fitted = new PredictionState(classifier);
   }
 
-  /** Trains a classifier on a copy of the rows, since some change the list that they are given. */
+  /** Trains a classifier on a copy of the rows, since some, unlike FastIB1, change them. */
   public static FittedModel fit(Classifier classifier, Instances train) throws Exception {
     stopIfInterrupted();
     return HeapReserve.guard(() -> {
-      classifier.buildClassifier(new Instances(train));
+      classifier.buildClassifier(classifier instanceof FastIB1 ? train : new Instances(train));
       return new FittedModel(classifier);
     });
   }

@@ -79,7 +79,8 @@ public class FastIB1 extends AbstractClassifier
 
   @Override
   public void buildClassifier(Instances data) throws Exception {
-    getCapabilities().testWithFail(BulkRows.unweighted(data));
+    // Any rows will do, so only the header is tested.
+    getCapabilities().testWithFail(BulkRows.unweighted(new Instances(data, 0)));
     classIndex = data.classIndex();
     classCount = data.numClasses();
     nominal = new boolean[data.numAttributes()];
@@ -91,10 +92,10 @@ public class FastIB1 extends AbstractClassifier
     Arrays.fill(trainedMin, Double.NaN);
     Arrays.fill(trainedMax, Double.NaN);
     rows = new ArrayList<>(data.numInstances());
-    Set<double[]> seen = Collections.newSetFromMap(new IdentityHashMap<>(data.numInstances()));
+    Set<double[]> seen = looksResampled(data) ? identitySet(data.numInstances()) : null;
     for (Instance instance : data) {
       double[] row = BulkRows.valuesOf(instance);
-      if (!Double.isNaN(row[classIndex]) && seen.add(row)) {
+      if (!Double.isNaN(row[classIndex]) && (seen == null || seen.add(row))) {
         rows.add(row);
         widen(trainedMin, trainedMax, row);
       }
@@ -102,6 +103,17 @@ public class FastIB1 extends AbstractClassifier
     min = trainedMin.clone();
     max = trainedMax.clone();
     search = null;
+  }
+
+  /** A bootstrap of n rows has about 18 repeats in its first 6 sqrt(n). A miss only costs time. */
+  private static boolean looksResampled(Instances data) {
+    int probed = (int) Math.min(data.numInstances(), 6 * Math.sqrt(data.numInstances()));
+    Set<double[]> seen = identitySet(probed);
+    return !data.subList(0, probed).stream().map(BulkRows::valuesOf).allMatch(seen::add);
+  }
+
+  private static Set<double[]> identitySet(int size) {
+    return Collections.newSetFromMap(new IdentityHashMap<>(size));
   }
 
   @Override

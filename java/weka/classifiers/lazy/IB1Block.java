@@ -1,11 +1,14 @@
 package weka.classifiers.lazy;
 
+import com.sun.management.HotSpotDiagnosticMXBean;
+import java.lang.management.ManagementFactory;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 
 /** Consecutive training rows as float columns, with the loops over them that the JIT vectorises. */
 final class IB1Block {
   private static final int[] NONE = {};
+  private static final boolean FUSED = fusesInHardware();
 
   final int first;
   final int size;
@@ -33,11 +36,13 @@ final class IB1Block {
     values = new float[(numeric.length + 3) / 4 * 4][size];
     norms = new double[size];
     boolean[] hasHoles = new boolean[numeric.length];
-    // Sixteen rows at a time fill one cache line of each column.
-    for (int from = 0; from < size; from += 16) {
-      for (int j = 0; j < numeric.length; j++) {
-        hasHoles[j] |=
-            pack(rows, from, Math.min(from + 16, size), numeric[j], centre[j], span[j], values[j]);
+    double[] scale = Arrays.stream(span).map(width -> 1 / width).toArray();
+    for (int i = 0; i < size; i += 4) {
+      packFourRows(rows, i, numeric, centre, scale);
+    }
+    for (int i = 0; i < size; i++) {
+      if (Double.isNaN(norms[i])) {
+        zeroHoles(i, hasHoles);
       }
     }
     holes = new int[numeric.length][];
@@ -53,20 +58,47 @@ final class IB1Block {
     restart();
   }
 
-  private boolean pack(double[][] rows, int from, int to, int attribute, double centre,
-      double span, float[] column) {
-    double scale = 1 / span;
-    boolean hasHoles = false;
-    for (int i = from; i < to; i++) {
-      float value = narrowed((rows[first + i][attribute] - centre) * scale);
-      if (Float.isNaN(value)) {
-        hasHoles = true;
-      } else {
-        column[i] = value;
-        norms[i] += (double) value * value;
-      }
+  /** Four at a time is twice as fast as one. At the end of the block, the last row repeats. */
+  private void packFourRows(
+      double[][] rows, int i0, int[] numeric, double[] centre, double[] scale) {
+    int i1 = Math.min(i0 + 1, size - 1);
+    int i2 = Math.min(i0 + 2, size - 1);
+    int i3 = Math.min(i0 + 3, size - 1);
+    double[] row0 = rows[first + i0];
+    double[] row1 = rows[first + i1];
+    double[] row2 = rows[first + i2];
+    double[] row3 = rows[first + i3];
+    double norm0 = 0;
+    double norm1 = 0;
+    double norm2 = 0;
+    double norm3 = 0;
+    for (int j = 0; j < numeric.length; j++) {
+      int a = numeric[j];
+      float[] column = values[j];
+      norm0 += square(column[i0] = narrowed((row0[a] - centre[j]) * scale[j]));
+      norm1 += square(column[i1] = narrowed((row1[a] - centre[j]) * scale[j]));
+      norm2 += square(column[i2] = narrowed((row2[a] - centre[j]) * scale[j]));
+      norm3 += square(column[i3] = narrowed((row3[a] - centre[j]) * scale[j]));
     }
-    return hasHoles;
+    norms[i0] = norm0;
+    norms[i1] = norm1;
+    norms[i2] = norm2;
+    norms[i3] = norm3;
+  }
+
+  private void zeroHoles(int i, boolean[] hasHoles) {
+    norms[i] = 0;
+    for (int j = 0; j < hasHoles.length; j++) {
+      if (Float.isNaN(values[j][i])) {
+        hasHoles[j] = true;
+        values[j][i] = 0;
+      }
+      norms[i] += square(values[j][i]);
+    }
+  }
+
+  private static double square(double value) {
+    return value * value;
   }
 
   /** Rounds to a float that is zero or at least 2^-60, since subnormal products are slow. */
@@ -106,7 +138,21 @@ final class IB1Block {
     float c2 = coefficients[j + 2];
     float c3 = coefficients[j + 3];
     for (int i = 0; i < x0.length; i++) {
-      sums[i] += (c0 * x0[i] + c1 * x1[i]) + (c2 * x2[i] + c3 * x3[i]);
+      sums[i] += mulAdd(c3, x3[i], mulAdd(c2, x2[i], mulAdd(c1, x1[i], c0 * x0[i])));
+    }
+  }
+
+  private static float mulAdd(float a, float b, float c) {
+    return FUSED ? Math.fma(a, b, c) : a * b + c;
+  }
+
+  /** Without the processor's help, Math.fma is a thousand times slower. */
+  private static boolean fusesInHardware() {
+    try {
+      return Boolean.parseBoolean(ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class)
+          .getVMOption("UseFMA").getValue());
+    } catch (RuntimeException | LinkageError notHotSpot) {
+      return false;
     }
   }
 

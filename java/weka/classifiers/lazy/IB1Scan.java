@@ -24,10 +24,10 @@ import java.util.List;
  */
 final class IB1Scan {
   /** Queries that share one pass over the columns. */
-  static final int TILE = 48;
+  static final int TILE = 128;
 
   /** Rows at a time, so that four columns stay in the first-level cache. */
-  private static final int BLOCK = 2048;
+  private static final int BLOCK = 1536;
 
   private static final int CENTRE_SAMPLE = 15;
   private static final int SHORTLIST = 32;
