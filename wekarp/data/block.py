@@ -39,8 +39,9 @@ class Block:
 
     def first_infinity(self, source: object, columns: Sequence[int]) -> str | None:
         """Return a message that says where these columns hold infinity, if they do."""
-        infinite = np.isinf(self.values)[:, columns]
-        if not infinite.any():
+        infinite = np.isinf(self.values)
+        # Picking columns copies them, so the usual case is settled first.
+        if not infinite.any() or not (infinite := infinite[:, columns]).any():
             return None
         row, column = divmod(int(infinite.argmax()), len(columns))
         place = f"row {row + 1}" if self.lines is None else f"line {self.lines[row]}"

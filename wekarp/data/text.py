@@ -69,13 +69,14 @@ class TextFile:
 
     def check_size(self, columns: int, header_lines: int) -> None:
         """Count the lines, far faster than they can be parsed, and stop at the limit."""
-        length = 0
+        length, line, text = 0, 1, ""
         for line, text in self.passages():
             length += len(text)
             if length > self.limit.text:
                 reason = f"it holds more than {self.limit.text:,} characters"
                 raise self.limit.refusal(self.path, reason)
-            self.limit.check_shape(self.path, line - 1 + text.count("\n") - header_lines, columns)
+            self.limit.check_shape(self.path, line - 1 - header_lines, columns)
+        self.limit.check_shape(self.path, line - 1 + text.count("\n") - header_lines, columns)
 
     def undecodable(self, line: int) -> DataError:
         return fault(

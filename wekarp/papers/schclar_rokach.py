@@ -105,7 +105,7 @@ def _ib1_notes(run: Reproduction) -> list[str]:
         return sum(_equal(run.accuracy(r, IB1), r.accuracies[printed_beside]) for r in run.rows)
 
     return [
-        "=: mean and deviation agree to the printed digit.",
+        "=: mean and deviation agree to the printed digit; an exact half may round either way.",
         'The paper seems to have swapped these two headings, so plain IB1 stands beside "Random '
         f'subspaces". Here IB1 equals that column on {equal_rows(IB1)} of {len(run.rows)} rows, '
         f'and "Non-ensemble NN" on {equal_rows(SUBSPACES)}.',
