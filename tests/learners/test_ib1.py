@@ -5,13 +5,14 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import jpype
 import numpy as np
 import pytest
 from support import ARFF, require
 
 import wekarp
 from wekarp.data.table import Table
-from wekarp.jvm import Attribute, Header, java
+from wekarp.jvm import Attribute, Header, blas, java
 from wekarp.jvm.model import new_classifier
 
 OLD_WEKA = Path("/usr/share/java/weka.jar")
@@ -98,11 +99,12 @@ FAULTS = [
 ]
 # Rows, numeric and nominal features: for the tree, the scan in two blocks, and mixed columns.
 SHAPES = [(1500, 3, 0), (1650, 13, 0), (150, 5, 4)]
+WIDE_ENOUGH_FOR_BLAS = 1650, 49, 1
 
 
-def generated(seed, faults, rows, numeric, nominal):
+def generated(seed, faults, rows, numeric, nominal, queries=140):
     rng = np.random.default_rng(seed)
-    test = np.arange(rows, rows + 140)  # More than one tile of queries.
+    test = np.arange(rows, rows + queries)  # By default, more than one tile.
     numbers = rng.normal(size=(test[-1] + 1, numeric))
     for fault in faults:
         with np.errstate(all="ignore"):
@@ -124,8 +126,9 @@ def all_cases():
         order = np.random.default_rng(0).permutation(len(table))
         yield path.stem, (table.take(order[::2]), table.take(order[1::2]))
     for seed, fault in enumerate(FAULTS):
-        for shape in SHAPES:
+        for shape in *SHAPES, WIDE_ENOUGH_FOR_BLAS:
             yield f"{fault.__name__} {shape}", generated(seed, [fault], *shape)
+    yield "several batches", generated(0, [ever_wider_test_rows], 150, 49, 1, queries=1100)
     for seed in range(24):
         faults = np.random.default_rng(seed).choice(FAULTS, 3, replace=False)
         yield f"mixture {seed}", generated(seed, faults, *SHAPES[seed % 3])
@@ -172,6 +175,31 @@ def test_row_by_row_equals_one_batch(cases, frozen):
         one_by_one = [single.classifyInstance(row) for row in test.instances()]
         batch = fitted(train, frozen_ranges=frozen)._distributions(test)
         assert batch.argmax(axis=1).tolist() == one_by_one, name
+
+
+def test_wide_rows_use_blas_and_an_interruption_there_spoils_nothing():
+    train, test = generated(1, [ever_wider_test_rows], *WIDE_ENOUGH_FOR_BLAS)
+    products, calls = java("weka.classifiers.lazy.IB1Products"), []
+
+    def interrupted_in_the_second_block(*arguments):
+        calls.append(arguments)
+        if len(calls) == 2:
+            raise KeyboardInterrupt
+        blas.multiply(*arguments)
+
+    usual = products.lend(None)
+    try:
+        expected = fitted(train)._distributions(test)
+        model = fitted(train)
+        methods = {"multiply": interrupted_in_the_second_block}
+        products.lend(jpype.JProxy(products.Multiplier, dict=methods))
+        with pytest.raises(KeyboardInterrupt):
+            model._distributions(test)
+        assert (model._distributions(test) == expected).all()
+    finally:
+        products.lend(usual)
+    assert usual is not None
+    assert len(calls) == 4
 
 
 def test_frozen_ranges_equal_a_plain_search_in_any_order():

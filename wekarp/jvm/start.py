@@ -13,6 +13,7 @@ import jpype
 from jpype import JClass
 
 from wekarp.errors import JavaError
+from wekarp.jvm.blas import lend_blas
 from wekarp.jvm.locate import JAR, class_path, find_runtime
 from wekarp.jvm.settings import jvm_settings
 
@@ -69,6 +70,7 @@ def start() -> None:
                 _join()
             else:
                 _launch()
+            lend_blas()
             _ready = True
 
 

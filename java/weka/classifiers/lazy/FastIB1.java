@@ -87,22 +87,53 @@ public class FastIB1 extends AbstractClassifier
     for (int a = 0; a < nominal.length; a++) {
       nominal[a] = data.attribute(a).isNominal();
     }
-    trainedMin = new double[nominal.length];
-    trainedMax = new double[nominal.length];
-    Arrays.fill(trainedMin, Double.NaN);
-    Arrays.fill(trainedMax, Double.NaN);
     rows = new ArrayList<>(data.numInstances());
     Set<double[]> seen = looksResampled(data) ? identitySet(data.numInstances()) : null;
     for (Instance instance : data) {
       double[] row = BulkRows.valuesOf(instance);
       if (!Double.isNaN(row[classIndex]) && (seen == null || seen.add(row))) {
         rows.add(row);
-        widen(trainedMin, trainedMax, row);
       }
     }
+    findTrainedRanges();
     min = trainedMin.clone();
     max = trainedMax.clone();
     search = null;
+  }
+
+  private void findTrainedRanges() {
+    trainedMin = new double[nominal.length];
+    trainedMax = new double[nominal.length];
+    Arrays.fill(trainedMin, Double.POSITIVE_INFINITY);
+    Arrays.fill(trainedMax, Double.NEGATIVE_INFINITY);
+    // Four rows at a time are fetched from memory twice as fast. At the end, the last row repeats.
+    for (int i = 0, last = rows.size() - 1; i <= last; i += 4) {
+      takeIn(rows.get(i), rows.get(Math.min(i + 1, last)), rows.get(Math.min(i + 2, last)),
+          rows.get(Math.min(i + 3, last)));
+    }
+    for (int a = 0; a < nominal.length; a++) {
+      if (nominal[a] || trainedMin[a] > trainedMax[a]) {
+        trainedMin[a] = trainedMax[a] = Double.NaN;
+      }
+    }
+  }
+
+  private void takeIn(double[] row0, double[] row1, double[] row2, double[] row3) {
+    for (int a = 0; a < row0.length; a++) {
+      takeIn(a, row0[a]);
+      takeIn(a, row1[a]);
+      takeIn(a, row2[a]);
+      takeIn(a, row3[a]);
+    }
+  }
+
+  private void takeIn(int attribute, double value) {
+    if (value < trainedMin[attribute]) {
+      trainedMin[attribute] = value;
+    }
+    if (value > trainedMax[attribute]) {
+      trainedMax[attribute] = value;
+    }
   }
 
   /** A bootstrap of n rows has about 18 repeats in its first 6 sqrt(n). A miss only costs time. */
@@ -146,17 +177,17 @@ public class FastIB1 extends AbstractClassifier
     if (rows == null || rows.isEmpty()) {
       throw new IllegalStateException("No training instances!");
     }
-    if (search == null) {
-      search = new IB1Search(rows.toArray(new double[0][]), nominal, classIndex,
-          trainedMin, trainedMax);
-    }
+    IB1Search inUse = search != null ? search
+        : new IB1Search(rows.toArray(new double[0][]), nominal, classIndex, trainedMin, trainedMax);
+    search = null; // One that is interrupted halfway is not fit to use again.
     double[][] distributions = new double[batch.size()][classCount];
     IB1Metric metric = new IB1Metric(nominal, classIndex, min, max);
-    for (int first = 0; first < batch.size(); first += IB1Scan.TILE) {
+    int step = IB1Search.queriesAtOnce(nominal.length);
+    for (int first = 0; first < batch.size(); first += step) {
       if (Thread.currentThread().isInterrupted()) {
         throw new InterruptedException();
       }
-      IB1Query[] tile = new IB1Query[Math.min(IB1Scan.TILE, batch.size() - first)];
+      IB1Query[] tile = new IB1Query[Math.min(step, batch.size() - first)];
       for (int t = 0; t < tile.length; t++) {
         double[] values = valuesOf(batch.get(first + t));
         if (!frozenRanges && widen(min, max, values)) {
@@ -164,13 +195,14 @@ public class FastIB1 extends AbstractClassifier
         }
         tile[t] = new IB1Query(values, metric);
       }
-      search.findNearest(tile);
+      inUse.findNearest(tile);
       for (int t = 0; t < tile.length; t++) {
         // With infinite values no distance is a number, and IB1 answers with the first class.
         int label = tile[t].nearest < 0 ? 0 : (int) rows.get(tile[t].nearest)[classIndex];
         distributions[first + t][label] = 1;
       }
     }
+    search = inUse;
     return distributions;
   }
 

@@ -14,17 +14,17 @@ import java.util.List;
  *
  * The weights go into the query's coefficients, so widening a range changes only N.
  *
- * <p><b>Error bound.</b> With A attributes, a term passes through at most 1.25 A + 8 roundings of
- * relative size u = 2^-24, and as |2 w y z| &le; w y^2 + w z^2 the terms' magnitudes add up to at
- * most 2 (N + Q). The screen is therefore within g (N + Q) of D, for g = (3 A + 40) u. A nominal
- * column, or one with a missing value, adds a term of size m, and 2 g m to the bound. An absolute
- * allowance covers what is lost in double precision: in updating N, in flushing tiny values to
- * zero, and in IB1's own arithmetic. A row is skipped only if its lower bound exceeds the upper
- * bound of another.
+ * <p><b>Error bound.</b> With A attributes, summed in any order, a term passes through at most 1.25
+ * A + 8 roundings of relative size u = 2^-24, and as |2 w y z| &le; w y^2 + w z^2 the terms'
+ * magnitudes add up to at most 2 (N + Q). The screen is therefore within g (N + Q) of D, for g = (3
+ * A + 40) u. A nominal column, or one with a missing value, adds a term of size m, and 2 g m to the
+ * bound. An absolute allowance covers what is lost in double precision: in updating N, in flushing
+ * tiny values to zero, and in IB1's own arithmetic. A row is skipped only if its lower bound
+ * exceeds the upper bound of another.
  */
 final class IB1Scan {
   /** Queries that share one pass over the columns. */
-  static final int TILE = 128;
+  private static final int TILE = 128;
 
   /** Rows at a time, so that four columns stay in the first-level cache. */
   private static final int BLOCK = 1536;
@@ -184,7 +184,7 @@ final class IB1Scan {
   private final double relativeError;
   private final double spread;
 
-  /** The weights that the blocks' norms hold, or will once the tile in hand is done. */
+  /** The weights that the blocks' norms hold, or will once the queries in hand are done. */
   private final double[] weights;
   private IB1Metric weighedBy;
   private long reweighings;
@@ -234,32 +234,60 @@ final class IB1Scan {
     return sample[count / 2];
   }
 
-  void findNearest(List<IB1Query> tile) {
-    Screen[] screens = new Screen[tile.size()];
-    for (int t = 0; t < screens.length; t++) {
-      screens[t] = new Screen(tile.get(t));
-      if (sums[t] == null) {
-        sums[t] = new float[blocks[0].size];
-      }
-    }
-    float[][] starts = new float[screens.length][];
-    for (IB1Block block : blocks) {
-      for (int t = 0; t < screens.length; t++) {
-        screens[t].begin(block, sums[t]);
-        starts[t] = block.start;
-      }
-      for (int j = 0; j < paddedWidth; j += 4) {
-        for (int t = 0; t < screens.length; t++) {
-          block.addFourColumns(j, screens[t].coefficients, sums[t]);
-        }
-      }
-      for (int t = 0; t < screens.length; t++) {
-        screens[t].sift(block, sums[t], starts[t]);
+  void findNearest(List<IB1Query> queries) {
+    Screen[] screens = new Screen[queries.size()];
+    Arrays.setAll(screens, t -> new Screen(queries.get(t)));
+    if (IB1Products.pay(screens.length, paddedWidth, blocks[0].size)) {
+      screenWithBlas(screens);
+    } else {
+      for (int first = 0; first < screens.length; first += TILE) {
+        screen(Arrays.copyOfRange(screens, first, Math.min(first + TILE, screens.length)));
       }
     }
     for (Screen screen : screens) {
       screen.measureListed();
     }
+  }
+
+  private void screen(Screen[] tile) {
+    float[][] starts = new float[tile.length][];
+    for (IB1Block block : blocks) {
+      for (int t = 0; t < tile.length; t++) {
+        tile[t].begin(block, sums(t));
+        starts[t] = block.start;
+      }
+      for (int j = 0; j < paddedWidth; j += 4) {
+        for (int t = 0; t < tile.length; t++) {
+          block.addFourColumns(j, tile[t].coefficients, sums[t]);
+        }
+      }
+      for (int t = 0; t < tile.length; t++) {
+        tile[t].sift(block, sums[t], starts[t]);
+      }
+    }
+  }
+
+  private void screenWithBlas(Screen[] screens) {
+    float[][] coefficients = new float[screens.length][];
+    Arrays.setAll(coefficients, t -> screens[t].coefficients);
+    float[] sum = sums(0);
+    try (IB1Products products = new IB1Products(coefficients, blocks[0].size)) {
+      for (IB1Block block : blocks) {
+        products.multiplyBy(block.values);
+        for (Screen screen : screens) {
+          screen.begin(block, sum);
+          products.addNext(sum);
+          screen.sift(block, sum, block.start);
+        }
+      }
+    }
+  }
+
+  private float[] sums(int t) {
+    if (sums[t] == null) {
+      sums[t] = new float[blocks[0].size];
+    }
+    return sums[t];
   }
 
   private static int next(float[] sums, int from, int to, float limit) {

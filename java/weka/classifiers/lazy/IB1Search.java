@@ -40,6 +40,11 @@ final class IB1Search {
         && rows.length >= 300 * Math.pow(2, numeric.length / 2.0) && allComplete();
   }
 
+  /** Many queries share the cost of each call to BLAS, but wide ones must fit in memory. */
+  static int queriesAtOnce(int attributes) {
+    return Math.max(128, Math.min(1024, (1 << 20) / attributes));
+  }
+
   void findNearest(IB1Query[] tile) {
     queries += tile.length;
     List<IB1Query> toScan = new ArrayList<>(tile.length);
