@@ -14,6 +14,7 @@ from sklearn.ensemble import RandomForestClassifier
 import wekarp
 from wekarp import stats
 from wekarp.papers.schclar_rokach import PAPER
+from wekarp.stats._outcome import format_p
 
 PAPER_ROWS = {row.name: row.files for row in PAPER.rows}
 SUBSET = {
@@ -83,11 +84,14 @@ def report(results, rows):
     print_heading("Data set", *means.columns)
     for name, figures in [*means.iterrows(), *summary.items()]:
         print_row(name, *(f"{figure:.2f}" for figure in figures))
-    print(f"\n{stats.friedman(means)}\n")
-    for column, outcome in stats.holm(means).items():
-        first, other = means.columns[[0, column]]
-        print(f"{other} against {first}:\n  {outcome}")
-        print(f"  {stats.wilcoxon(means[other], means[first])}")
+    holm = stats.holm(means)
+    first, *others = means.columns
+    for name, tests in (
+        ("Holm p", [holm[column] for column in sorted(holm)]),
+        ("Wilcoxon p", [stats.wilcoxon(means[other], means[first]) for other in others]),
+    ):
+        print_row(name, "", *(format_p(test.p) for test in tests))
+    print(f"\nFriedman p: {format_p(stats.friedman(means).p)}.")
 
 
 def main():

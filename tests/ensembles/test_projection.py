@@ -10,6 +10,7 @@ from support import ARFF
 
 import wekarp
 from wekarp import RandomProjectionEnsemble
+from wekarp.ensembles.projection import Projection
 from wekarp.jvm import java
 
 
@@ -57,6 +58,21 @@ def test_sums_run_from_left_to_right_like_scipy(wine):
     for matrix, member in zip(model.components_, model.estimators_, strict=True):
         expected = scipy.sparse.csr_array(wine.X.to_numpy()) @ matrix.T
         assert (member.estimator_.trained_on_ == expected).all()
+
+
+@pytest.mark.parametrize("outputs", [3, 40, 300])
+@pytest.mark.parametrize("columns", [None, np.array([0, 2, 3, 7, 8, 10])])
+def test_sums_are_the_same_for_any_shape_and_any_zeros(outputs, columns):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(530, 11))  # A long block of rows, and a short one.
+    frame = pd.DataFrame(X)
+    frame.insert(3, "class", rng.choice(["a", "b"], len(X)))
+    table = wekarp.load(frame, target="class")._table
+    used = X if columns is None else X[:, columns]
+    shape = outputs, used.shape[1]
+    matrix = rng.normal(size=shape) * (rng.random(shape) < 0.4)
+    projected = Projection(matrix, table.header.classes, columns).apply(table)
+    assert (projected.features == scipy.sparse.csr_array(used) @ matrix.T).all()
 
 
 @pytest.mark.parametrize(

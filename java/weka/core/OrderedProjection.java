@@ -1,6 +1,7 @@
 package weka.core;
 
 import java.io.Serializable;
+import java.util.Arrays;
 
 /**
  * Multiplies rows by a matrix, summing each value from left to right without fused multiply-add.
@@ -8,6 +9,8 @@ import java.io.Serializable;
  */
 public final class OrderedProjection implements Serializable {
   private static final long serialVersionUID = 1L;
+
+  private static final int BLOCK = 512;
 
   /** Rows at a time, so that four of the matrix's columns are read once for all of them. */
   private static final int TILE = 12;
@@ -41,50 +44,79 @@ public final class OrderedProjection implements Serializable {
   public Instances apply(Instances data, Instances header) {
     Instances projected = new Instances(header, data.numInstances());
     int classIndex = data.classIndex();
-    double[][] in = new double[TILE][columns.length];
-    double[][] out = new double[TILE][];
-    for (int first = 0; first < data.numInstances(); first += TILE) {
-      int count = Math.min(TILE, data.numInstances() - first);
-      for (int t = 0; t < count; t++) {
-        double[] values = BulkRows.valuesOf(data.instance(first + t));
-        gather(values, classIndex, in[t]);
-        out[t] = new double[outputs + 1];
-        out[t][outputs] = values[classIndex];
+    int[] positions = new int[columns.length]; // The padding reads any feature, times zero.
+    Arrays.setAll(positions, j -> {
+      int feature = chosen == null ? Math.min(j, data.numAttributes() - 2)
+          : chosen[Math.min(j, chosen.length - 1)];
+      return feature < classIndex ? feature : feature + 1;
+    });
+    for (int first = 0; first < data.numInstances(); first += BLOCK) {
+      double[][] in = new double[Math.min(BLOCK, data.numInstances() - first)][];
+      double[][] out = new double[in.length][outputs + 1];
+      for (int t = 0; t < in.length; t++) {
+        in[t] = BulkRows.valuesOf(data.instance(first + t));
+        out[t][outputs] = in[t][classIndex];
       }
-      for (int j = 0; j < columns.length; j += 4) {
-        for (int t = 0; t < count; t++) {
-          addFourColumns(j, in[t], out[t]);
-        }
+      // Both give the same sums, but only a long loop is vectorised well.
+      if (outputs > Math.min(in.length, BLOCK / 2)) {
+        sumAlongOutputs(in, positions, out);
+      } else {
+        sumAlongRows(in, positions, out);
       }
-      for (int t = 0; t < count; t++) {
+      for (int t = 0; t < in.length; t++) {
         projected.add(new DenseInstance(data.instance(first + t).weight(), out[t]));
       }
     }
     return projected;
   }
 
-  private void gather(double[] values, int classIndex, double[] row) {
-    if (chosen == null) {
-      System.arraycopy(values, 0, row, 0, classIndex);
-      System.arraycopy(values, classIndex + 1, row, classIndex, values.length - 1 - classIndex);
-      return;
-    }
-    for (int j = 0; j < chosen.length; j++) {
-      row[j] = values[chosen[j] < classIndex ? chosen[j] : chosen[j] + 1];
+  private void sumAlongOutputs(double[][] in, int[] positions, double[][] out) {
+    for (int first = 0; first < in.length; first += TILE) {
+      for (int j = 0; j < columns.length; j += 4) {
+        for (int t = first; t < Math.min(first + TILE, in.length); t++) {
+          addFour(out[t], columns, j, in[t][positions[j]], in[t][positions[j + 1]],
+              in[t][positions[j + 2]], in[t][positions[j + 3]]);
+        }
+      }
     }
   }
 
-  private void addFourColumns(int j, double[] row, double[] sums) {
-    double[] m0 = columns[j];
-    double[] m1 = columns[j + 1];
-    double[] m2 = columns[j + 2];
-    double[] m3 = columns[j + 3];
-    double x0 = row[j];
-    double x1 = row[j + 1];
-    double x2 = row[j + 2];
-    double x3 = row[j + 3];
-    for (int i = 0; i < m0.length; i++) {
-      sums[i] = sums[i] + x0 * m0[i] + x1 * m1[i] + x2 * m2[i] + x3 * m3[i];
+  private void sumAlongRows(double[][] in, int[] positions, double[][] out) {
+    double[][] sums = new double[outputs][in.length];
+    double[][] features = new double[4][in.length];
+    for (int j = 0; j < columns.length; j += 4) {
+      boolean finite = true;
+      for (int t = 0; t < in.length; t++) {
+        for (int k = 0; k < 4; k++) {
+          finite &= Double.isFinite(features[k][t] = in[t][positions[j + k]]);
+        }
+      }
+      for (int i = 0; i < outputs; i++) {
+        double m0 = columns[j][i];
+        double m1 = columns[j + 1][i];
+        double m2 = columns[j + 2][i];
+        double m3 = columns[j + 3][i];
+        if (m0 != 0 || m1 != 0 || m2 != 0 || m3 != 0 || !finite) {
+          addFour(sums[i], features, 0, m0, m1, m2, m3);
+        }
+      }
+    }
+    for (int t = 0; t < in.length; t++) {
+      for (int i = 0; i < outputs; i++) {
+        out[t][i] = sums[i][t];
+      }
+    }
+  }
+
+  /** Adds multiples of four vectors, from the j-th on. */
+  private static void addFour(
+      double[] sums, double[][] vectors, int j, double c0, double c1, double c2, double c3) {
+    double[] x0 = vectors[j];
+    double[] x1 = vectors[j + 1];
+    double[] x2 = vectors[j + 2];
+    double[] x3 = vectors[j + 3];
+    for (int i = 0; i < x0.length; i++) {
+      sums[i] = sums[i] + c0 * x0[i] + c1 * x1[i] + c2 * x2[i] + c3 * x3[i];
     }
   }
 }

@@ -12,6 +12,12 @@ public final class LeaveOneOut {
   private static final int TILE = 16;
   private static final int BLOCK = 1024;
 
+  /**
+   * Where a column's values begin: on a cache line, if arrays do. Java runs a loop unvectorised for
+   * one element and on to such a boundary, which is much of the time for columns this short.
+   */
+  private static final int START = 12;
+
   private final double[][] rows;
   private final int width;
   private final double[] centre;
@@ -51,15 +57,16 @@ public final class LeaveOneOut {
     int[] labels = new int[sizes.length * queries.length];
     for (int s = 0, from = 0; s < sizes.length; from = sizes[s++]) {
       for (int first = from; first < sizes[s]; first += BLOCK) {
-        float[][] block = packed(references, first, Math.min(first + BLOCK, sizes[s]));
+        int end = Math.min(first + BLOCK, sizes[s]);
+        float[][] block = packed(references, first, end);
         float[][] sums = new float[TILE][block[0].length];
         for (int start = 0; start < queries.length; start += TILE) {
           int count = Math.min(TILE, queries.length - start);
           measure(block, asked, start, count, sums);
           for (int q = start; q < start + count; q++) {
-            int i = nearestOther(sums[q - start], nearest[q], references, first, queries[q]);
+            int i = nearestOther(sums[q - start], nearest[q], references, first, end, queries[q]);
             if (i >= 0) {
-              nearest[q] = sums[q - start][i];
+              nearest[q] = sums[q - start][START + i];
               found[q] = (int) rows[references[first + i]][width];
             }
           }
@@ -70,13 +77,13 @@ public final class LeaveOneOut {
     return labels;
   }
 
-  /** Returns scaled columns, padded with zeros to an even number. */
+  /** Returns scaled columns, padded with zeros to a multiple of four. */
   private float[][] packed(int[] chosen, int from, int to) {
-    float[][] columns = new float[(width + 1) / 2 * 2][to - from];
+    float[][] columns = new float[(width + 3) / 4 * 4][START + (to - from + 15) / 16 * 16];
     for (int i = from; i < to; i++) {
       double[] row = rows[chosen[i]];
       for (int j = 0; j < width; j++) {
-        columns[j][i - from] = IB1Block.narrowed((row[j] - centre[j]) * scale[j]);
+        columns[j][START + i - from] = IB1Block.narrowed((row[j] - centre[j]) * scale[j]);
       }
     }
     return columns;
@@ -87,26 +94,38 @@ public final class LeaveOneOut {
     for (int t = 0; t < count; t++) {
       Arrays.fill(sums[t], 0);
     }
-    for (int j = 0; j < block.length; j += 2) {
+    for (int j = 0; j < block.length; j += 4) {
       for (int t = 0; t < count; t++) {
-        addSquares(block[j], asked[j][start + t], block[j + 1], asked[j + 1][start + t], sums[t]);
+        addFourSquares(block, asked, j, START + start + t, sums[t]);
       }
     }
   }
 
-  private static void addSquares(float[] x0, float y0, float[] x1, float y1, float[] sums) {
-    for (int i = 0; i < sums.length; i++) {
+  private static void addFourSquares(
+      float[][] block, float[][] asked, int j, int query, float[] sums) {
+    float[] x0 = block[j];
+    float[] x1 = block[j + 1];
+    float[] x2 = block[j + 2];
+    float[] x3 = block[j + 3];
+    float y0 = asked[j][query];
+    float y1 = asked[j + 1][query];
+    float y2 = asked[j + 2][query];
+    float y3 = asked[j + 3][query];
+    for (int i = START - 1; i < sums.length; i++) {
       float d0 = x0[i] - y0;
       float d1 = x1[i] - y1;
-      sums[i] += d0 * d0 + d1 * d1;
+      float d2 = x2[i] - y2;
+      float d3 = x3[i] - y3;
+      sums[i] = sums[i] + (d0 * d0 + d1 * d1) + (d2 * d2 + d3 * d3);
     }
   }
 
-  private static int nearestOther(float[] sums, float best, int[] references, int first, int own) {
+  private static int nearestOther(
+      float[] sums, float best, int[] references, int first, int end, int own) {
     int nearest = -1;
-    for (int i = 0; i < sums.length; i++) {
-      if (sums[i] < best && references[first + i] != own) {
-        best = sums[i];
+    for (int i = 0; i < end - first; i++) {
+      if (sums[START + i] < best && references[first + i] != own) {
+        best = sums[START + i];
         nearest = i;
       }
     }
