@@ -10,6 +10,7 @@ import java.util.Arrays;
 public final class OrderedProjection implements Serializable {
   private static final long serialVersionUID = 1L;
 
+  /** Rows at a time where the loops run along them. */
   private static final int BLOCK = 512;
 
   /** Rows at a time, so that four of the matrix's columns are read once for all of them. */
@@ -50,18 +51,21 @@ public final class OrderedProjection implements Serializable {
           : chosen[Math.min(j, chosen.length - 1)];
       return feature < classIndex ? feature : feature + 1;
     });
-    for (int first = 0; first < data.numInstances(); first += BLOCK) {
-      double[][] in = new double[Math.min(BLOCK, data.numInstances() - first)][];
-      double[][] out = new double[in.length][outputs + 1];
+    // Both ways give the same sums. A loop along some tens of outputs is vectorised badly.
+    boolean alongRows = outputs >= 8 && outputs <= 128 && data.numInstances() > outputs;
+    int step = alongRows ? BLOCK : TILE;
+    for (int first = 0; first < data.numInstances(); first += step) {
+      double[][] in = new double[Math.min(step, data.numInstances() - first)][];
+      double[][] out = new double[in.length][];
       for (int t = 0; t < in.length; t++) {
         in[t] = BulkRows.valuesOf(data.instance(first + t));
+        out[t] = new double[outputs + 1];
         out[t][outputs] = in[t][classIndex];
       }
-      // Both give the same sums, but only a long loop is vectorised well.
-      if (outputs > Math.min(in.length, BLOCK / 2)) {
-        sumAlongOutputs(in, positions, out);
-      } else {
+      if (alongRows) {
         sumAlongRows(in, positions, out);
+      } else {
+        sumAlongOutputs(in, positions, out);
       }
       for (int t = 0; t < in.length; t++) {
         projected.add(new DenseInstance(data.instance(first + t).weight(), out[t]));
@@ -71,12 +75,10 @@ public final class OrderedProjection implements Serializable {
   }
 
   private void sumAlongOutputs(double[][] in, int[] positions, double[][] out) {
-    for (int first = 0; first < in.length; first += TILE) {
-      for (int j = 0; j < columns.length; j += 4) {
-        for (int t = first; t < Math.min(first + TILE, in.length); t++) {
-          addFour(out[t], columns, j, in[t][positions[j]], in[t][positions[j + 1]],
-              in[t][positions[j + 2]], in[t][positions[j + 3]]);
-        }
+    for (int j = 0; j < columns.length; j += 4) {
+      for (int t = 0; t < in.length; t++) {
+        addFour(out[t], columns, j, in[t][positions[j]], in[t][positions[j + 1]],
+            in[t][positions[j + 2]], in[t][positions[j + 3]]);
       }
     }
   }
