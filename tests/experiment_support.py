@@ -1,13 +1,13 @@
 """WEKA's own experiments as an oracle, and classifiers that misbehave on purpose."""
 
 import os
-import signal
 import time
 import warnings
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import psutil
 from sklearn.base import BaseEstimator, ClassifierMixin
 
 from wekarp.jvm import java
@@ -101,7 +101,7 @@ class Probe(ClassifierMixin, BaseEstimator):
             if self.trouble == "raise":
                 raise ArithmeticError("cannot cope")
             if self.trouble == "die":
-                os.kill(os.getpid(), signal.SIGKILL)
+                psutil.Process().kill()
             warnings.warn("barely coping", UserWarning, stacklevel=1)
         self.classes_ = np.unique(y)
         self.centres_ = np.array([X[y == label].mean(axis=0) for label in self.classes_])

@@ -20,13 +20,18 @@ def require(available, what):
         pytest.skip(f"needs {what}")
 
 
+def posix_only(reason):
+    return pytest.mark.skipif(os.name == "nt", reason=f"on Windows, {reason}")
+
+
 def run_python(*arguments, env=None, cwd=None, timeout=240):
     """Run a new Python process, which has a JVM of its own."""
     return subprocess.run(
         [sys.executable, *map(str, arguments)],
+        stdin=subprocess.DEVNULL,
         capture_output=True,
         encoding="utf-8",
-        env={**os.environ, **(env or {})},
+        env={**os.environ, "PYTHONIOENCODING": "utf-8", **(env or {})},
         cwd=cwd,
         timeout=timeout,
         check=False,

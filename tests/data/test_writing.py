@@ -88,7 +88,7 @@ def test_a_label_never_becomes_a_formula(tmp_path):
 def test_convert_never_overwrites_its_input(cli, tmp_path):
     path = tmp_path / "iris.arff"
     path.write_bytes((ARFF / "iris.arff").read_bytes())
-    (tmp_path / "link.arff").symlink_to(path)
+    (tmp_path / "link.arff").hardlink_to(path)
     run = cli("convert", path, tmp_path / "link.arff")
     assert run.status == 2
     assert "also an input" in run.err

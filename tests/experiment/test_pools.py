@@ -7,7 +7,7 @@ import psutil
 import pytest
 from experiment_support import Probe, fitters, untimed, wait_until
 from pandas.testing import assert_frame_equal
-from support import ARFF, ROOT
+from support import ARFF, ROOT, posix_only
 
 import wekarp
 from wekarp.experiment import machine, pools
@@ -16,9 +16,10 @@ from wekarp.experiment.progress import Meter
 IRIS, WINE = ARFF / "iris.arff", ARFF / "wine.arff"
 
 SCRIPT = """
-import sys, wekarp
+import signal, sys, wekarp
 from experiment_support import Probe
 from wekarp.experiment import pools
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell's background jobs ignore it.
 pools._PLAINLY_LARGE = 0
 data, log, output = sys.argv[1:]
 wekarp.compare(Probe(log), data, runs=4, output=output, n_jobs=2)
@@ -72,7 +73,9 @@ def test_a_worker_that_dies_costs_only_its_own_part(monkeypatch):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.parametrize(
+    "stop", [pytest.param("Ctrl-C", marks=posix_only("Ctrl-C needs a console")), "kill -9"]
+)
 def test_a_stopped_run_leaves_no_worker_and_carries_on(stop, tmp_path):
     log, hold, output = tmp_path / "log", tmp_path / "hold", tmp_path / "out"
     hold.write_text("25")
@@ -80,18 +83,18 @@ def test_a_stopped_run_leaves_no_worker_and_carries_on(stop, tmp_path):
         [sys.executable, "-c", SCRIPT, IRIS, log, output],
         env={**os.environ, "PYTHONPATH": str(ROOT / "tests")},
         stderr=subprocess.DEVNULL,
-        # A shell makes its background jobs ignore Ctrl-C.
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as parent:
         try:
             journal = output / "folds.sqlite-journal"
             wait_until(lambda: len(fitters(log)) > 25 and not any(journal.read_bytes()[:8]))
-            workers = [child.pid for child in psutil.Process(parent.pid).children()]
-            parent.send_signal(stop)
-            assert parent.wait(timeout=60) == -stop
+            wait_until(lambda: len(set(fitters(log))) == 2)
+            workers = set(fitters(log))
+            if stop == "Ctrl-C":
+                parent.send_signal(signal.SIGINT)
+                assert parent.wait(timeout=60) == -signal.SIGINT
         finally:
             parent.kill()
-    assert len(workers) == 2
+    assert parent.pid not in workers
     wait_until(lambda: not any(map(is_running, workers)), seconds=60)
 
     hold.unlink()

@@ -145,7 +145,9 @@ def test_another_data_set_under_the_same_number_is_refused(cli, openml, cache, o
 @pytest.mark.parametrize(
     ("fault", "words"),
     [
-        (503, "OpenML answered 503"),
+        (503, "OpenML answered 503 (Service Unavailable) for entry 39. Try later."),
+        (404, "OpenML answered 404 (Not Found) for entry 39. Get Ecoli from"),
+        (403, "Check HTTPS_PROXY"),
         ("truncated", "did not arrive whole"),
         ("corrupt", "its checksum is wrong"),
     ],
@@ -168,7 +170,23 @@ def test_a_bad_download_saves_nothing_and_spoils_nothing(cli, openml, cache, fau
 def test_an_entry_that_openml_lacks_is_called_so(cli):
     run = cli("fetch", "wine")
     assert run.status == 1
-    assert "OpenML has no entry 187" in run.err
+    assert "OpenML has no entry 187. Get Wine from https://archive.ics.uci.edu" in run.err
+    assert "later" not in run.err
+
+
+@pytest.mark.parametrize("number", [21, 40975])
+def test_car_comes_from_whichever_entry_is_served(cli, openml, monkeypatch, number):
+    pretend(monkeypatch, "car", example("iris"))
+    assert "no entry 21. OpenML has no entry 40975." in cli("fetch", "car").err
+    openml.offer(number, example("iris"))
+    assert EQUAL in cli("fetch", "car").out
+
+
+def test_sat_is_expected_to_lack_five_rows(cli, openml):
+    frame = pd.DataFrame(np.arange(6430 * 36).reshape(6430, 36) % 7).add_prefix("a")
+    openml.offer(182, frame.assign(kind=pd.Categorical(["1", "2"] * 3215)))
+    run = cli("fetch", "sat")
+    assert (run.status, "6,430 rows as expected, but NOT the paper's data" in run.out) == (0, True)
 
 
 def test_a_server_that_falls_silent_is_given_up(cli, openml, monkeypatch):

@@ -50,7 +50,7 @@ def main() -> None:
     """Run the command line, turning errors into a short message and an exit status."""
     warnings.formatwarning = lambda message, *_, **__: f"wekarp: warning: {message}\n"
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         app(prog_name="wekarp")
     except (WekarpError, OSError) as error:

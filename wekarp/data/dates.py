@@ -1,6 +1,7 @@
 """Dates as WEKA holds them: milliseconds since 1970, read in the machine's time zone."""
 
-from datetime import datetime
+import sys
+from datetime import UTC, datetime, timedelta, tzinfo
 
 import numpy as np
 
@@ -10,17 +11,33 @@ DAY = "yyyy-MM-dd"
 SECOND = "yyyy-MM-dd'T'HH:mm:ss"
 MILLISECOND = SECOND + ".SSS"
 
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+
+
+def _zone() -> tzinfo | None:
+    """Return the machine's time zone, or None to leave it to the system."""
+    if sys.platform == "win32":
+        # Windows itself knows no time before 1970 and, unlike Java, no rules but today's.
+        from tzlocal import get_localzone
+
+        return get_localzone()
+    return None
+
 
 def to_milliseconds(moment: datetime) -> float:
-    if moment.tzinfo is None:
-        # Of the two hours that share a name when the clocks go back, Java takes the later.
-        return float(round(max(moment.timestamp(), moment.replace(fold=1).timestamp()) * 1000))
-    return float(round(moment.timestamp() * 1000))
+    if moment.tzinfo is not None:
+        return float(round(moment.timestamp() * 1000))
+    # Of the two hours that share a name when the clocks go back, Java takes the later.
+    seconds = max(moment.replace(tzinfo=_zone(), fold=fold).timestamp() for fold in (0, 1))
+    return float(round(seconds * 1000))
+
+
+def in_utc(milliseconds: float) -> datetime:
+    return _EPOCH + timedelta(milliseconds=int(milliseconds))
 
 
 def from_milliseconds(milliseconds: float) -> datetime:
-    seconds, rest = divmod(int(milliseconds), 1000)
-    return datetime.fromtimestamp(seconds).replace(microsecond=rest * 1000)
+    return in_utc(milliseconds).astimezone(_zone()).replace(tzinfo=None)
 
 
 def date_format(values: Floats) -> str:

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import scipy.sparse
 
-from wekarp._files import StrPath
+from wekarp._files import StrPath, as_text
 from wekarp.data import frames
 from wekarp.data.arff_files import ArffReader, starts_as_arff
 from wekarp.data.block import Block, Reader, join
@@ -29,18 +29,19 @@ _OTHER_FORMATS = (".xls", ".ods", ".numbers", ".zip", ".parquet", ".json", ".xrf
 def split_name(path: Path) -> tuple[str, str]:
     """Return a file's name without its endings, and its format's ending in lower case."""
     plain = Path(path.stem) if path.suffix.lower() == ".gz" else path
-    return plain.stem, plain.suffix.lower()
+    return as_text(plain.stem), plain.suffix.lower()
 
 
 def data_files(folder: StrPath) -> list[Path]:
     """Return a folder's data files by name, without hidden files and spreadsheets' lock files."""
-    return sorted(
+    found = (
         path
         for path in Path(folder).iterdir()
         if split_name(path)[1] in _DATA_SUFFIXES
         and not path.name.startswith((".", "~$"))
         and path.is_file()
     )
+    return sorted(found, key=lambda path: path.name)  # Paths sort without case on Windows.
 
 
 def path_of(data: Any) -> Path | None:

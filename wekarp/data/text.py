@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from wekarp._files import unknown_encoding
 from wekarp.data.limits import Limit
 from wekarp.errors import DataError
 
@@ -56,9 +57,7 @@ class TextFile:
                     yield line, text if text.endswith("\n") else text + "\n"
                     line += text.count("\n")
         except LookupError:
-            raise DataError(
-                f"There is no text encoding {encoding!r}. Common ones are utf-8, cp1252 and utf-16."
-            ) from None
+            raise unknown_encoding(encoding) from None
         except UnicodeError as error:
             raise self.undecodable(line) from error
         except (gzip.BadGzipFile, EOFError, zlib.error) as error:

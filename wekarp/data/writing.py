@@ -6,7 +6,6 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import IO, Any
 
@@ -118,7 +117,7 @@ def _number_cell(value: float) -> str:
 def _date_cell(value: float) -> str:
     moment = dates.from_milliseconds(value)
     if dates.to_milliseconds(moment) != value:  # In the hour that comes twice, say which.
-        moment = datetime.fromtimestamp(value / 1000, UTC)
+        moment = dates.in_utc(value)
     return moment.isoformat(" ").removesuffix(" 00:00:00")
 
 

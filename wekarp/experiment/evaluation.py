@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from wekarp._files import printable
 from wekarp.data.table import Table
 from wekarp.errors import SchemeError
 from wekarp.jvm import interruptible
@@ -159,7 +160,7 @@ class Evaluation:
                 f"\nTime taken to test model on {self._mode.tested_on}: "
                 f"{seconds_text(self._test_seconds)} seconds\n\n"
             )
-        return (
+        return printable(
             f"=== Run information ===\n\n{self._run_information()}\n\n"
             f"=== Classifier model (full training set) ===\n\n{model._text()}\n\n"
             f"Time taken to build model: {seconds_text(seconds)} seconds\n\n"

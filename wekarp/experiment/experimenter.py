@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from wekarp._files import StrPath
+from wekarp._files import StrPath, as_text
 from wekarp.data import Dataset, as_dataset, data_files
 from wekarp.errors import DataError, SchemeError, WekarpError, WekarpWarning
 from wekarp.experiment.protocol import DEFAULT_RUNS, Protocol
@@ -139,7 +139,7 @@ def load_datasets(sources: Any, output: StrPath | None, **reading: Any) -> dict[
     if not named:
         raise DataError("There is nothing to compare on: give at least one data set.")
     stems = Counter(dataset.name for name, dataset in named if name is None)
-    names = [name or _distinct_name(dataset, named, stems) for name, dataset in named]
+    names = [as_text(name or _distinct_name(dataset, named, stems)) for name, dataset in named]
     return dict(zip(_numbered(names), (dataset for _, dataset in named), strict=True))
 
 

@@ -128,7 +128,11 @@ class WorkerPool:
 
 
 class _Worker:
-    """One process, started when needed and again after it has died."""
+    """One process, started when needed and again after it has died.
+
+    loky will not do: its workers outlive a parent that is killed, and when one of them dies, the
+    work of all the others fails too.
+    """
 
     def __init__(self, tables: Mapping[str, Table], jvm: dict[str, Any]) -> None:
         self._tables = tables
@@ -141,13 +145,16 @@ class _Worker:
     def run(self, batch: Batch) -> Outcome:
         pickled_batch = cloudpickle.dumps(batch)  # It can send a class defined in a notebook.
         name = batch.pair.dataset
+        is_new = self._process is None or self._process.poll() is not None
+        if is_new:
+            self._start()
         try:
-            if self._process is None or self._process.poll() is not None:
-                self._start()
+            if is_new:
+                self._send(self._jvm)
             self._send((None if name == self._dataset else self._tables[name], pickled_batch))
             self._dataset = name
             outcome: Outcome = pickle.load(self._process.stdout)
-        except (BrokenPipeError, EOFError, pickle.UnpicklingError):
+        except (OSError, EOFError, pickle.UnpicklingError):  # Windows has no BrokenPipeError here.
             self._process.kill()
             return Outcome(failure=_cause_of_death(self._process.wait()))
         return outcome
@@ -163,7 +170,7 @@ class _Worker:
     def close(self) -> None:
         if self._process is not None:
             self._process.stdout.close()
-            with suppress(BrokenPipeError):
+            with suppress(OSError):
                 self._process.stdin.close()
 
     def _start(self) -> None:
@@ -178,9 +185,10 @@ class _Worker:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 env={**os.environ, **_ONE_THREAD, "PYTHONPATH": search_path},
-                start_new_session=True,  # Ctrl-C goes to this process alone.
+                # Ctrl-C goes to this process alone, on POSIX and on Windows.
+                start_new_session=True,
+                creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
             )
-        self._send(self._jvm)
 
     def _send(self, message: object) -> None:
         pickle.dump(message, self._process.stdin, protocol=pickle.HIGHEST_PROTOCOL)
@@ -188,9 +196,5 @@ class _Worker:
 
 
 def _cause_of_death(status: int) -> str:
-    if status >= 0:
-        return f"The worker died with exit status {status}."
-    return (
-        f"The worker died, killed by signal {-status}. "
-        "If the machine ran out of memory, use fewer jobs."
-    )
+    how = f"with exit status {status}" if status >= 0 else f"of signal {-status}"
+    return f"The worker died {how}. If the machine ran out of memory, use fewer jobs."

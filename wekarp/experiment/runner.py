@@ -13,7 +13,7 @@ from typing import Any
 import pandas as pd
 import sklearn
 
-from wekarp._files import StrPath, check_output
+from wekarp._files import StrPath, as_text, check_output
 from wekarp.data import Dataset
 from wekarp.errors import SchemeError, WekarpError
 from wekarp.experiment import store
@@ -195,7 +195,7 @@ def _describe(name: str, dataset: Dataset) -> dict[str, Any]:
     return {
         "name": name,
         "relation": table.header.relation,
-        "file": None if path is None else str(path),
+        "file": None if path is None else as_text(str(path)),
         "sha256": sha256,
         "content": store.content_hash(table),
         "rows": len(table),

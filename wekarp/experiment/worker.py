@@ -4,10 +4,9 @@ import os
 import pickle
 import queue
 import signal
-import sys
 import threading
 import warnings
-from typing import Any
+from typing import Any, BinaryIO
 
 import cloudpickle
 
@@ -15,10 +14,10 @@ from wekarp.experiment.bench import Bench, Outcome, describe
 from wekarp.jvm import configure_jvm
 
 
-def _listen(requests: "queue.SimpleQueue[Any]") -> None:
+def _listen(pipe: BinaryIO, requests: "queue.SimpleQueue[Any]") -> None:
     try:
         while True:
-            requests.put(pickle.load(sys.stdin.buffer))
+            requests.put(pickle.load(pipe))
     finally:
         # The pipe closes however the parent ends, so not even kill -9 leaves a worker behind.
         os._exit(0)
@@ -36,10 +35,12 @@ def _answer(bench: Bench, pickled_batch: bytes) -> Outcome:
 
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    replies = os.fdopen(os.dup(1), "wb")
+    pipe, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    # On Windows a waiting read locks its pipe, and Java looks at standard input as it starts.
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)  # What a learner prints must not get among the replies.
     requests: queue.SimpleQueue[Any] = queue.SimpleQueue()
-    threading.Thread(target=_listen, args=[requests], daemon=True).start()
+    threading.Thread(target=_listen, args=[pipe, requests], daemon=True).start()
     configure_jvm(**requests.get())
     while True:
         table, pickled_batch = requests.get()

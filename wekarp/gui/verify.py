@@ -11,7 +11,7 @@ from wekarp.gui.experimenter import check_folds, saved_folds
 from wekarp.gui.explorer import Progress, check_run
 from wekarp.gui.sources import Choices, DataFiles
 from wekarp.gui.verdict import Verdict
-from wekarp.results import load_results
+from wekarp.results._store import read_results
 
 Check = tuple[str, Callable[[], Verdict]]
 
@@ -68,7 +68,7 @@ def _experimenter_checks(saved: Path, data: Sequence[Path], choices: Choices) ->
             "--seed and --test are for Explorer buffers. In the Experimenter, a run's number is "
             "its seed."
         )
-    results = load_results(saved)
+    results = read_results(saved, errors="replace")  # As with a buffer, names are matched loosely.
     files = DataFiles(data, choices.encoding, saved)
     alone = len(results.datasets) == 1
     checks: list[Check] = [

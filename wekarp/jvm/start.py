@@ -77,28 +77,32 @@ def start() -> None:
 def _launch() -> None:
     settings = jvm_settings()
     runtime = find_runtime()
-    flags = list(_FLAGS)
+    flags, jars = list(_FLAGS), [str(jar) for jar in (*class_path(), JAR)]
     if settings["max_heap"]:
         flags.append(f"-Xmx{settings['max_heap']}")
+    try:
+        jpype.startJVM(
+            *flags,
+            jvmpath=str(runtime.library),
+            classpath=jars,
+            ignoreUnrecognized=True,
+            convertStrings=True,
+            interrupt=False,
+        )
+    except (OSError, RuntimeError) as error:
+        raise JavaError(
+            f"The Java in {runtime.home} did not start: {error}. Set JAVA_HOME to another."
+        ) from error
+    # Paths are set once Java runs, since it reads its flags in the system's code page.
+    set_property = JClass("java.lang.System").setProperty
+    # WEKA lists its classes from this, which JPype leaves bare if a path is not ASCII.
+    set_property("java.class.path", os.pathsep.join(jars))
     # WEKA insists on making a home folder, but has no use for it once it has started.
     with tempfile.TemporaryDirectory(prefix="wekarp-", ignore_cleanup_errors=True) as scratch:
         if not settings["packages"]:
-            flags += [f"-DWEKA_HOME={scratch}", "-Dweka.packageManager.loadPackages=false"]
-        elif settings["packages"] is not True:
-            flags.append(f"-DWEKA_HOME={settings['packages']}")
-        try:
-            jpype.startJVM(
-                *flags,
-                jvmpath=str(runtime.library),
-                classpath=[str(jar) for jar in (*class_path(), JAR)],
-                ignoreUnrecognized=True,
-                convertStrings=True,
-                interrupt=False,
-            )
-        except (OSError, RuntimeError) as error:
-            raise JavaError(
-                f"The Java in {runtime.home} did not start: {error}. Set JAVA_HOME to another."
-            ) from error
+            set_property("weka.packageManager.loadPackages", "false")
+        if settings["packages"] is not True:
+            set_property("WEKA_HOME", settings["packages"] or scratch)
         _load_weka_quietly()
     _tell_wrapper(with_packages=bool(settings["packages"]))
     if threading.current_thread() is not threading.main_thread():

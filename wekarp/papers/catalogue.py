@@ -25,6 +25,10 @@ class Entry:
         Its number at UCI.
     openml : sequence of int
         The entries whose features, side by side, hold it. Empty if none is known to.
+    successor : int or None
+        An entry to try if OpenML has withdrawn the only one in `openml`.
+    openml_rows : int or None
+        The number of rows in OpenML's copy, if it is known not to be the papers' data.
     extra_columns : int
         How many ids and names precede the features, at most: OpenML hides some of them itself.
     skip_last : int
@@ -43,6 +47,8 @@ class Entry:
     uci: int | None
     openml: Sequence[int]
     fingerprint: Fingerprint
+    successor: int | None = None
+    openml_rows: int | None = None
     extra_columns: int = 0
     skip_last: int = 0
     first_rows: bool = False
@@ -50,13 +56,22 @@ class Entry:
     remark: str = ""
 
     @property
+    def by_hand(self) -> str:
+        """A sentence on getting the file without OpenML."""
+        advice = f"Get {self.title} from {self._page} and save it as {self.name}.arff."
+        return f"{advice} {self.remark}".strip()
+
+    @property
     def where_to_get(self) -> str:
         """A sentence for someone who lacks the file."""
-        page = f"https://archive.ics.uci.edu/dataset/{self.uci}"
         if not self.openml:
-            return f"Get {self.title} from {page} and save it as {self.name}.arff. {self.remark}"
-        other_way = f", or get {self.title} from {page}" if self.uci else ""
+            return self.by_hand
+        other_way = f", or get {self.title} from {self._page}" if self.uci else ""
         return f"Run `wekarp fetch {self.name}`{other_way}."
+
+    @property
+    def _page(self) -> str:
+        return f"https://archive.ics.uci.edu/dataset/{self.uci}" if self.uci else "its makers"
 
 
 @cache

@@ -1,6 +1,7 @@
 """Downloading a catalogue's data set from OpenML, and cutting it as the papers used it."""
 
 import socket
+import ssl
 import tempfile
 import warnings
 from collections.abc import Iterator
@@ -21,16 +22,23 @@ from wekarp.errors import DataError, WekarpError
 from wekarp.papers.catalogue import Entry
 from wekarp.papers.fingerprint import Fingerprint
 
+Part = tuple[pd.DataFrame, "pd.Series[Any]"]
+
 _SILENCE_SECONDS = 60
+_NOT_SERVED = (404, 410, 412)
 
 
 class UnreachableError(WekarpError):
     """OpenML does not answer at all, so there is no point in asking for another data set."""
 
 
+class _WithdrawnError(WekarpError):
+    """OpenML answers, but does not serve an entry; asking again later would not help."""
+
+
 def save(entry: Entry, path: Path) -> None:
     """Download and cut a data set. The file appears only once it is whole."""
-    table = _cut(entry, [_download(number) for number in entry.openml])
+    table = _cut(entry, _parts(entry))
     path.parent.mkdir(parents=True, exist_ok=True)
     write(Dataset._of(table), path)
 
@@ -38,40 +46,64 @@ def save(entry: Entry, path: Path) -> None:
 def verdict(entry: Entry, path: Path) -> str:
     """Read a saved file, and say whether it is the catalogue's data set."""
     try:
-        difference = Fingerprint.of(load(path)._table).difference_from(entry.fingerprint)
+        found = Fingerprint.of(load(path)._table)
     except DataError as error:
         raise DataError(f"{error} To replace the file, give --force.") from error
+    difference = found.difference_from(entry.fingerprint)
     if difference is None:
         return "equal to the data behind the documented figures."
+    if (found.rows, found.features) == (entry.openml_rows, entry.fingerprint.features):
+        return f"OpenML's {found.rows:,} rows as expected, but NOT the paper's data. {entry.remark}"
     return (
         f"NOT the data behind the documented figures: it has {difference}. {entry.remark}".strip()
     )
 
 
-def _download(number: int) -> tuple[pd.DataFrame, "pd.Series[Any]"]:
+def _parts(entry: Entry) -> list[Part]:
+    sources = [entry.openml, *([[entry.successor]] if entry.successor else [])]
+    refusals: list[WekarpError] = []
+    for numbers in sources:
+        try:
+            return [_download(number) for number in numbers]
+        except UnreachableError:
+            raise
+        except WekarpError as error:
+            refusals.append(error)
+    is_gone = all(isinstance(error, _WithdrawnError) for error in refusals)
+    raise WekarpError(" ".join([*map(str, refusals), entry.by_hand if is_gone else ""]).strip())
+
+
+def _download(number: int) -> Part:
     # With no folder of its own, fetch_openml checks one download and then parses another.
     with tempfile.TemporaryDirectory() as scratch, _timeout(), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "A network error|Invalid cache")
+        warnings.filterwarnings("ignore", "A network error|Invalid cache|Version .* is inactive")
         try:
             # The default parser, pandas's, can be wrong in a number's last bit.
             found = fetch_openml(
                 data_id=number, data_home=scratch, as_frame=True, parser="liac-arff"
             )
         except HTTPError as error:
-            raise WekarpError(
-                f"OpenML answered {error.code} ({error.reason}) for entry {number}. Try later."
-            ) from error
+            answer = f"OpenML answered {error.code} ({error.reason}) for entry {number}."
+            if error.code in _NOT_SERVED:
+                raise _WithdrawnError(answer) from error
+            is_passing = error.code >= 500 or error.code in (408, 429)
+            advice = "Try later." if is_passing else "Check HTTPS_PROXY, if you are behind a proxy."
+            raise WekarpError(f"{answer} {advice}") from error
         except (URLError, TimeoutError) as error:
-            raise UnreachableError(
-                f"OpenML cannot be reached ({getattr(error, 'reason', error)}). Check the "
-                "connection, and HTTPS_PROXY if you need a proxy."
-            ) from error
+            reason = getattr(error, "reason", error)
+            advice = "Check the connection, and HTTPS_PROXY if you need a proxy."
+            if isinstance(reason, ssl.SSLCertVerificationError):
+                advice = (
+                    'Python does not trust its certificate. On a Mac, run "Install Certificates" '
+                    "in Python's folder; behind a proxy, set SSL_CERT_FILE."
+                )
+            raise UnreachableError(f"OpenML cannot be reached ({reason}). {advice}") from error
         except Exception as error:  # Each of http, gzip, json and the parser has its own kinds.
             if "not found" in str(error):
-                raise WekarpError(f"OpenML has no entry {number}.") from error
+                raise _WithdrawnError(f"OpenML has no entry {number}.") from error
             cause = "its checksum is wrong" if "md5" in str(error) else str(error).rstrip(".")
             raise WekarpError(
-                f"OpenML's entry {number} did not arrive whole ({cause}). Nothing was saved."
+                f"OpenML's entry {number} did not arrive whole ({cause}). Try again."
             ) from error
     if not isinstance(found.target, pd.Series):
         raise DataError(f"OpenML's entry {number} does not name one column as its class.")
@@ -89,7 +121,7 @@ def _timeout() -> Iterator[None]:
         socket.setdefaulttimeout(before)
 
 
-def _cut(entry: Entry, parts: list[tuple[pd.DataFrame, "pd.Series[Any]"]]) -> Table:
+def _cut(entry: Entry, parts: list[Part]) -> Table:
     ours = entry.fingerprint
     features, target = parts[0]
     if len(parts) > 1:

@@ -9,6 +9,7 @@ from typing import Any
 import arff
 import pandas as pd
 
+from wekarp._files import unknown_encoding
 from wekarp.errors import DataError
 from wekarp.results._keys import TEST_ROWS, TRAINING_ROWS
 from wekarp.results.measures import DEFAULT_METRIC, TIMES
@@ -71,12 +72,17 @@ def _number(value: float) -> str:
     return repr(value).removesuffix(".0").replace("inf", "Infinity")
 
 
-def read_table(path: Path) -> pd.DataFrame:
+def read_table(path: Path, encoding: str, errors: str) -> pd.DataFrame:
     """Read a result file: keys as text, runs and folds as integers, measures as floats."""
     try:
-        text = path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise DataError(f"{path} is not UTF-8 text. Save the results as UTF-8.") from error
+        text = path.read_text(encoding, errors).removeprefix("\ufeff")
+    except LookupError:
+        raise unknown_encoding(encoding) from None
+    except UnicodeError as error:
+        raise DataError(
+            f"{path} is not {encoding.upper()} text. Give its encoding with --encoding (in Python, "
+            "encoding=). On Windows the Experimenter uses the machine's code page, such as cp1252."
+        ) from error
     except OSError as error:
         raise DataError(f"Cannot read {path}: {error.strerror}.") from error
     is_arff = re.search(r"^\s*@relation\b", text, re.IGNORECASE | re.MULTILINE)

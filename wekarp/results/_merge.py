@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from wekarp._files import StrPath
+from wekarp._files import StrPath, as_text
 from wekarp.errors import DataError, WekarpWarning
 from wekarp.results._experimenter import escape
 from wekarp.results._keys import (
@@ -28,13 +28,15 @@ from wekarp.results.protocol import describe, same_folds
 _WEKA_STEPS = 1e6  # In a unit: the Experimenter writes six decimals to ARFF.
 
 
-def load_results(*paths: StrPath) -> Results:
+def load_results(*paths: StrPath, encoding: str | None = None) -> Results:
     """Read the results of one or more experiments as one table.
 
     Parameters
     ----------
     *paths : path
         Folders that `compare` wrote, or ARFF and CSV files from WEKA's Experimenter.
+    encoding : str, default="utf-8"
+        The text encoding of the Experimenter's files, such as cp1252 for those saved on Windows.
 
     Returns
     -------
@@ -49,7 +51,7 @@ def load_results(*paths: StrPath) -> Results:
     if not paths:
         raise DataError("Name at least one folder or file of results.")
     distinct = {result_files(path)[0].resolve(): path for path in map(Path, paths)}
-    sources = [_Source(path, read_results(path)) for path in distinct.values()]
+    sources = [_Source(path, read_results(path, encoding)) for path in distinct.values()]
     return sources[0].results if len(sources) == 1 else _merge(sources)
 
 
@@ -66,7 +68,8 @@ class _Source:
 
     @property
     def hint(self) -> str:
-        return result_files(self.path)[0].resolve().parent.name if self.is_ours else self.path.stem
+        folder = result_files(self.path)[0].resolve().parent
+        return as_text(folder.name if self.is_ours else self.path.stem)
 
     @property
     def protocol(self) -> dict[str, Any]:

@@ -90,8 +90,8 @@ def result_files(path: Path) -> tuple[Path, Path | None]:
     return path, recipe if path.name == RESULTS_FILE and recipe.exists() else None
 
 
-def read_results(path: Path) -> Results:
-    """Read one of our folders, or one of the Experimenter's files."""
+def read_results(path: Path, encoding: str | None = None, errors: str = "strict") -> Results:
+    """Read one of our folders, which are UTF-8, or one of the Experimenter's files."""
     rows, recipe_file = result_files(path)
     saved = _read_recipe(recipe_file) if recipe_file else None
     if path.is_dir() and not rows.exists():
@@ -99,7 +99,7 @@ def read_results(path: Path) -> Results:
             f"{path} has no {RESULTS_FILE}. If an experiment there was interrupted, run the same "
             "`wekarp compare` again to finish it; otherwise name the result file itself."
         )
-    table = read_table(rows)
+    table = read_table(rows, (encoding or "utf-8") if saved is None else "utf-8", errors)
     keys = [SchemeKey(*key) for key in table[SCHEME].itertuples(index=False)]
     frame = table.drop(columns=SCHEME).rename(
         columns={DATASET: "dataset", RUN: "run", FOLD: "fold"}

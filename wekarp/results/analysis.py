@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from wekarp import stats
+from wekarp._files import printable
 from wekarp.errors import DataError
 from wekarp.results._keys import TEST_ROWS, TRAINING_ROWS, Failure
 from wekarp.results.grid import Cell, Grid, Row, fixed
@@ -253,7 +254,7 @@ class Analysis:
         return notes
 
     def __repr__(self) -> str:
-        return str(self.grid())
+        return printable(str(self.grid()))
 
     def _repr_html_(self) -> str:
         return self.grid()._repr_html_()

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from wekarp._files import printable
 from wekarp.errors import DataError
 
 Floats = NDArray[np.float64]
@@ -53,4 +54,4 @@ def without_noise(values: Floats, scale: float) -> Floats:
 
 
 def sentences(*parts: str) -> str:
-    return " ".join(part for part in parts if part)
+    return printable(" ".join(part for part in parts if part))

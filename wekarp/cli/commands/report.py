@@ -74,6 +74,12 @@ def report(
         Path | None,
         typer.Option(metavar="DIR", file_okay=False, help="Also save the plots here, as PDF."),
     ] = None,
+    encoding: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME", help="Of the Experimenter's files, such as cp1252. [default: utf-8]"
+        ),
+    ] = None,
 ) -> None:
     """Turn saved results into tables, tests of significance and plots."""
     from wekarp.report import compose, format_of
@@ -82,7 +88,7 @@ def report(
 
     check_output(output, *(file for source in sources for file in result_files(source)))
     chosen = form or format_of(output)
-    results = load_results(*sources)
+    results = load_results(*sources, encoding=encoding)
     analysis = results.analyse(
         metric, base=base, significance=significance.value, alpha=alpha, rope=rope
     )
