@@ -14,7 +14,7 @@ from sklearn.ensemble import RandomForestClassifier
 import wekarp
 from wekarp import stats
 from wekarp.papers.schclar_rokach import PAPER
-from wekarp.stats._outcome import format_p
+from wekarp.stats.outcome import format_p
 
 PAPER_ROWS = {row.name: row.files for row in PAPER.rows}
 SUBSET = {

@@ -14,7 +14,7 @@ from pathlib import Path
 from common import arguments, data_file, seconds
 
 import wekarp
-from wekarp.jvm import java
+from wekarp.jvm.calls import java
 
 SHIPPED = Path(__file__).parent.parent / "arff"
 STOCK_SCHEMES = ("weka.classifiers.bayes.NaiveBayes", "weka.classifiers.trees.J48")

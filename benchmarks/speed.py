@@ -50,10 +50,8 @@ def time_weka(scheme, data):
     train, test = next(wekarp.WekaKFold(FOLDS).split(data.X, data.y))
     sample = test[np.linspace(0, len(test) - 1, min(len(test), SAMPLED_ROWS)).astype(int)]
     classifier = new_classifier(STOCK[scheme])
-    training = cpu_seconds(classifier.buildClassifier, data._table.take(train).instances())
-    testing = cpu_seconds(
-        classifier.distributionsForInstances, data._table.take(sample).instances()
-    )
+    training = cpu_seconds(classifier.buildClassifier, data.table.take(train).instances())
+    testing = cpu_seconds(classifier.distributionsForInstances, data.table.take(sample).instances())
     return FOLDS * (training + testing * len(test) / len(sample))
 
 
@@ -61,7 +59,7 @@ def time_in_java(scheme, data):
     """Time a classifier alone, training and predicting in every fold."""
     total = 0
     for rows in wekarp.WekaKFold(FOLDS).split(data.X, data.y):
-        train, test = (data._table.take(part).instances() for part in rows)
+        train, test = (data.table.take(part).instances() for part in rows)
         classifier = new_classifier(scheme)
         total += cpu_seconds(classifier.buildClassifier, train)
         total += cpu_seconds(classifier.distributionsForInstances, test)

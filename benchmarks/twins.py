@@ -29,10 +29,10 @@ SCHEMES = (
 def differences(scheme, train, test):
     """Return the number of rows that differ, and whether the models' texts do."""
     python, twin = wekarp.from_scheme(scheme), wekarp.WekaClassifier(scheme)
-    python._fit(train)
-    twin._fit(train)
-    unequal = (python._distributions(test) != twin._distributions(test)).any(axis=1)
-    return int(np.count_nonzero(unequal)), python._text() != twin._text()
+    python = python.fit_table(train)
+    twin = twin.fit_table(train)
+    unequal = (python.table_distributions(test) != twin.table_distributions(test)).any(axis=1)
+    return int(np.count_nonzero(unequal)), python.model_text() != twin.model_text()
 
 
 def main():
@@ -43,7 +43,7 @@ def main():
     files = data_files(options.folder)
     compared = faults = 0
     for path in files:
-        table = wekarp.load(path)._table
+        table = wekarp.load(path).table
         part = explorer_split(len(table), 66, options.seed, preserve_order=False)
         train, test = table.take(part.train), table.take(part.test[: options.test_rows])
         print(f"{path.name}: {len(train)} training rows, {len(test)} test rows", flush=True)

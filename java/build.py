@@ -8,8 +8,8 @@ import tempfile
 import zipfile
 from pathlib import Path
 
-from wekarp._files import replacing
-from wekarp.jvm import class_path
+from wekarp.files import replacing
+from wekarp.jvm.locate import class_path
 
 FOLDER = Path(__file__).resolve().parent
 JAR = FOLDER.parent / "wekarp" / "jvm" / "wekarp.jar"

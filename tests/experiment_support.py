@@ -10,7 +10,7 @@ import pandas as pd
 import psutil
 from sklearn.base import BaseEstimator, ClassifierMixin
 
-from wekarp.jvm import java
+from wekarp.jvm.calls import java
 
 FULL_NAMES = {
     "NaiveBayes": "weka.classifiers.bayes.NaiveBayes",

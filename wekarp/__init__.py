@@ -6,8 +6,8 @@ The names in ``__all__`` are the public interface; everything else may change be
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from wekarp._version import __version__
 from wekarp.errors import DataError, JavaError, SchemeError, WekarpError, WekarpWarning
+from wekarp.version import __version__
 
 if TYPE_CHECKING:
     from wekarp import diagnostics, plots, stats

@@ -12,10 +12,10 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.spatial.distance import pdist
 
-from wekarp.data import frames
+from wekarp.data.memory import frames
 from wekarp.data.table import Table
 from wekarp.ensembles import TopFeaturesClassifier
-from wekarp.ensembles.meta import Ensemble
+from wekarp.ensembles.meta import Ensemble, ProjectingEnsemble
 from wekarp.errors import DataError, SchemeError
 from wekarp.learners.base import Learner
 from wekarp.learners.named import NamedEnsemble
@@ -29,7 +29,7 @@ _DISTORTION_ROWS = 300
 def member_predictions(ensemble: Any, X: Any) -> pd.DataFrame:
     """Return the label that each member predicts: a row for each row, a column for each member."""
     inner, rows = _opened(ensemble, X)
-    frame = pd.DataFrame(ensemble._declared()[_choices(inner, rows).T])
+    frame = pd.DataFrame(ensemble.declared_classes()[_choices(inner, rows).T])
     return frame.rename_axis(columns="member")
 
 
@@ -63,8 +63,8 @@ def accuracy_by_size(ensemble: Any, X: Any, y: Any) -> pd.DataFrame:
     actual, known = _actual(ensemble, y, len(rows))
     tally = np.zeros((len(actual), len(rows.header.classes)))
     scores = []
-    for distributions in inner._member_distributions(rows):
-        tally += inner._ballot(distributions[known])
+    for distributions in inner.member_distributions(rows):
+        tally += inner.ballot(distributions[known])
         both = tally, distributions[known]
         scores.append([100 * (each.argmax(axis=1) == actual).mean() for each in both])
     sizes = pd.RangeIndex(1, len(scores) + 1, name="members")
@@ -78,23 +78,23 @@ def distance_distortion(ensemble: Any, X: Any) -> pd.DataFrame:
     300 evenly spaced ones. "Before" is after any scaling; 1 means no distortion.
     """
     inner, rows = _opened(ensemble, X)
-    if not hasattr(inner, "_member_spaces"):
+    if not isinstance(inner, ProjectingEnsemble):
         raise SchemeError(f"{type(inner).__name__} has no projections to distort distances.")
     spaced = np.linspace(0, len(rows) - 1, min(len(rows), _DISTORTION_ROWS)).astype(np.intp)
     ratios = []
-    for before, after in inner._member_spaces(rows.take(spaced)):
-        original = pdist(before)
-        ratios.append(pdist(after) / np.where(original > 0, original, np.nan))
+    for before, after in inner.member_spaces(rows.take(spaced)):
+        original = pdist(before.features)
+        ratios.append(pdist(after.features) / np.where(original > 0, original, np.nan))
     frame = pd.DataFrame(np.transpose(ratios)).dropna(how="all")
     return frame.rename_axis(columns="member").reset_index(drop=True)
 
 
-def _ensemble_in(model: Any) -> Any:
+def ensemble_in(model: Any) -> Any:
     """Return the ensemble that an estimator is or selects features for."""
     while isinstance(model, TopFeaturesClassifier):
-        model = getattr(model, "estimator_", None) or model._base()
+        model = getattr(model, "estimator_", None) or model.base_learner()
     if not isinstance(model, Ensemble | NamedEnsemble):
-        name = model._key()[0] if isinstance(model, Learner) else type(model).__name__
+        name = model.scheme_key()[0] if isinstance(model, Learner) else type(model).__name__
         raise SchemeError(
             f"{name.rpartition('.')[2]} has no members that wekarp can look into. Use a "
             "projection or oracle ensemble, Bagging or RandomSubSpace."
@@ -103,20 +103,20 @@ def _ensemble_in(model: Any) -> Any:
 
 
 def _opened(model: Any, X: Any) -> tuple[Any, Table]:
-    inner = _ensemble_in(model)
-    rows = X if isinstance(X, Table) else model._rows_of(X)
+    inner = ensemble_in(model)
+    rows = X if isinstance(X, Table) else model.table_of(X)
     while model is not inner:
-        model, rows = model.estimator_, model._selected(rows)
+        model, rows = model.estimator_, model.selected(rows)
     return inner, rows
 
 
 def _choices(ensemble: Any, rows: Table) -> NDArray[np.intp]:
-    return np.array([each.argmax(axis=1) for each in ensemble._member_distributions(rows)])
+    return np.array([each.argmax(axis=1) for each in ensemble.member_distributions(rows)])
 
 
 def _actual(model: Learner, y: Any, count: int) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
     """Return the known labels as declared classes, -1 for a new one, and which rows have them."""
-    classes = model._header.classes
+    classes = model.header_.classes
     attribute, codes = frames.from_labels("y", y, classes)
     known = ~np.isnan(codes)
     if len(codes) != count or not known.any():

@@ -12,7 +12,7 @@ from support import ARFF, SAMPLES
 import wekarp
 from wekarp import DataError
 from wekarp.data.table import Table
-from wekarp.jvm import java
+from wekarp.jvm.calls import java
 
 CASES = SAMPLES / "arff-cases"
 EXPECTED = json.loads((CASES / "expected.json").read_text("utf-8"))
@@ -50,7 +50,7 @@ def test_a_readable_case_gives_its_rows(name):
     data = wekarp.load(CASES / name, encoding=ENCODINGS.get(name))
     assert [
         (each.name, each.kind, list(each.labels) if each.kind == "nominal" else None, each.weight)
-        for each in data._table.header.attributes
+        for each in data.table.header.attributes
     ] == [(a["name"], a["type"], a.get("labels"), a.get("weight", 1)) for a in case["attributes"]]
     kinds = [attribute["type"] for attribute in case["attributes"]]
     rows = data.to_frame().astype(object).to_numpy().tolist()
@@ -72,7 +72,7 @@ def test_what_weka_reads_is_read_identically(path):
     theirs = Table.from_instances(
         java("weka.core.Instances")(java("java.io.FileReader")(str(path)))
     )
-    ours = wekarp.load(path)._table
+    ours = wekarp.load(path).table
     assert ours.header == theirs.header
     np.testing.assert_array_equal(ours.features, theirs.features)
     np.testing.assert_array_equal(ours.target, theirs.target)

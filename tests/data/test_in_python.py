@@ -9,7 +9,7 @@ from support import ARFF
 
 import wekarp
 from wekarp import DataError, WekarpWarning
-from wekarp.jvm import java
+from wekarp.jvm.calls import java
 
 
 def test_every_kind_of_dataframe_column():
@@ -22,7 +22,7 @@ def test_every_kind_of_dataframe_column():
             "kind": [1, 0, 1],
         }
     )
-    table = wekarp.load(frame)._table
+    table = wekarp.load(frame).table
     assert [attribute.labels for attribute in table.header.attributes] == [
         ("small", "medium", "large"),
         ("blue", "red"),

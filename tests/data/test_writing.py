@@ -10,7 +10,8 @@ from support import ARFF, SAMPLES
 import wekarp
 from wekarp.data.table import Table
 from wekarp.data.writing import write
-from wekarp.jvm import Attribute, Header, java
+from wekarp.jvm import Attribute, Header
+from wekarp.jvm.calls import java
 
 AWKWARD = [*"ab '\",;%{}\\?@=é漢∞😀", "\t", "\n", "\r", "\x01"]
 # A sheet shows no control characters, and its cells lose the spaces around them.
@@ -35,7 +36,7 @@ def random_data(seed, alphabet, wrap=str, weighted=False):
     values[:3, 2:] = np.arange(3)[:, None]  # A sheet declares labels in order of appearance.
     header = Header(wrap(names[0]), tuple(attributes), 3)
     weights = rng.random(30) if weighted else None
-    return wekarp.Dataset._of(Table(header, values[:, :3], values[:, 3], weights))
+    return wekarp.Dataset.of_table(Table(header, values[:, :3], values[:, 3], weights))
 
 
 def assert_same(found, expected):
@@ -48,9 +49,9 @@ def assert_same(found, expected):
 def test_weka_and_wekarp_read_written_arff_back_identically(tmp_path, seed):
     data, path = random_data(seed, AWKWARD, weighted=True), tmp_path / "out.arff"
     write(data, path)
-    assert_same(wekarp.load(path)._table, data._table)
+    assert_same(wekarp.load(path).table, data.table)
     theirs = java("weka.core.Instances")(java("java.io.FileReader")(str(path)))
-    assert_same(Table.from_instances(theirs), data._table)
+    assert_same(Table.from_instances(theirs), data.table)
     assert theirs.relationName() == data.relation
 
 
@@ -59,14 +60,14 @@ def test_weka_and_wekarp_read_written_arff_back_identically(tmp_path, seed):
 def test_a_sheet_is_read_back_identically(tmp_path, seed, name):
     data = random_data(seed, VISIBLE, wrap=lambda text: f"{text.strip()}z")
     write(data, tmp_path / name)
-    assert_same(wekarp.load(tmp_path / name)._table, data._table)
+    assert_same(wekarp.load(tmp_path / name).table, data.table)
 
 
 @pytest.mark.parametrize("name", ["sparse", "date_format", "string_attribute", "attribute_weights"])
 def test_arff_keeps_all_that_arff_can_say(cli, tmp_path, name):
     source = SAMPLES / "arff-cases" / f"{name}.arff"
     assert cli("convert", source, tmp_path / "out.arff.gz").status == 0
-    found, expected = wekarp.load(tmp_path / "out.arff.gz")._table, wekarp.load(source)._table
+    found, expected = wekarp.load(tmp_path / "out.arff.gz").table, wekarp.load(source).table
     assert_same(found, expected)
     np.testing.assert_array_equal(found.sparse, expected.sparse)
 

@@ -12,9 +12,10 @@ from support import ARFF
 import wekarp
 from wekarp import AdaptiveProjectionEnsemble
 from wekarp.data import table_for_fit
-from wekarp.ensembles.scalings import Scaler
-from wekarp.ensembles.trials import nearest_labels
-from wekarp.jvm import java, to_java
+from wekarp.jvm.calls import java
+from wekarp.jvm.instances import to_java
+from wekarp.jvm.projections import nearest_labels
+from wekarp.steps.scalings import Summary
 
 
 @pytest.fixture
@@ -28,7 +29,7 @@ def test_leave_one_out_equals_a_plain_search(rng):
     distances = cdist(minmax_scale(X)[queries], minmax_scale(X)[references])
     distances[queries[:, None] == references] = np.inf
     expected = [y[references[distances[:, :size].argmin(axis=1)]] for size in sizes]
-    found = nearest_labels(table_for_fit(X, y), queries, references, sizes)
+    found = nearest_labels(table_for_fit(X, y).instances(), queries, references, sizes)
     np.testing.assert_array_equal(found, expected)
 
 
@@ -48,10 +49,10 @@ def test_whitening_equals_linear_algebra(rng):
 def test_scalings(rng):
     X = np.column_stack([rng.lognormal(size=65), rng.integers(3, size=65), np.full(65, 0.1)])
     table = table_for_fit(X, rng.integers(2, size=65))
-    scaler = Scaler.fit(table)
+    scaler = Summary.fit(table)
     ranks = (rankdata(X, axis=0) - 1) / 32 - 1
-    np.testing.assert_allclose(scaler.apply(table, "rank").features, ranks, atol=1e-12)
-    np.testing.assert_allclose(scaler.apply(table, "standard").features, scale(X), atol=1e-12)
+    np.testing.assert_allclose(scaler.scaled(table, "rank").features, ranks, atol=1e-12)
+    np.testing.assert_allclose(scaler.scaled(table, "standard").features, scale(X), atol=1e-12)
 
 
 def test_it_votes_as_nearest_neighbours_on_the_projections_that_it_exposes(rng):

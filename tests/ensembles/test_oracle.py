@@ -5,7 +5,7 @@ from support import ARFF
 
 import wekarp
 from wekarp import RandomOracleEnsemble
-from wekarp.ensembles.oracles import LinearOracle, SphericalOracle, squared_distances
+from wekarp.steps.oracles import LinearOracle, SphericalOracle, squared_distances
 
 
 @pytest.fixture(scope="module")

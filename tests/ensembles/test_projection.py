@@ -10,8 +10,8 @@ from support import ARFF
 
 import wekarp
 from wekarp import RandomProjectionEnsemble
-from wekarp.ensembles.projection import Projection
-from wekarp.jvm import java
+from wekarp.jvm.calls import java
+from wekarp.steps.projections import Projection
 
 
 class Recorder(ClassifierMixin, BaseEstimator):
@@ -67,11 +67,11 @@ def test_sums_are_the_same_for_any_shape_and_any_zeros(outputs, columns):
     X = rng.normal(size=(530, 11))  # A long block of rows, and a short one.
     frame = pd.DataFrame(X)
     frame.insert(3, "class", rng.choice(["a", "b"], len(X)))
-    table = wekarp.load(frame, target="class")._table
+    table = wekarp.load(frame, target="class").table
     used = X if columns is None else X[:, columns]
     shape = outputs, used.shape[1]
     matrix = rng.normal(size=shape) * (rng.random(shape) < 0.4)
-    projected = Projection(matrix, table.header.classes, columns).apply(table)
+    projected = Projection(matrix, columns).apply(table)
     assert (projected.features == scipy.sparse.csr_array(used) @ matrix.T).all()
 
 

@@ -11,7 +11,7 @@ from support import ARFF
 import wekarp
 from wekarp import TopFeaturesClassifier, t_test_scores
 from wekarp.ensembles.top_features import count_kept
-from wekarp.jvm import java
+from wekarp.jvm.calls import java
 from wekarp.jvm.options import make
 
 
@@ -69,7 +69,7 @@ def test_evaluators_equal_the_ranker_of_weka(wine, ranker):
     selection = java("weka.attributeSelection.AttributeSelection")()
     selection.setEvaluator(make("evaluator", ranker))
     selection.setSearch(java("weka.attributeSelection.Ranker")())
-    selection.SelectAttributes(wine._table.instances())
+    selection.SelectAttributes(wine.table.instances())
     expected = [int(pair[0]) for pair in selection.rankedAttributes()]
     assert ranking(wine.X, wine.y, ranker.replace("AttributeEval", "")) == expected
 

@@ -16,7 +16,7 @@ from experiment_support import (
 from support import ARFF, SAMPLES
 
 import wekarp
-from wekarp.experiment.bench import measure_cells
+from wekarp.experiment.batches import measure_cells
 from wekarp.experiment.protocol import Protocol
 from wekarp.experiment.runner import run_experiment
 
@@ -103,7 +103,7 @@ def test_explorer_splits_take_their_seeds_from_the_runs():
 def test_chosen_cells_in_any_order_are_wekas(tmp_path):
     theirs = weka_experiment("Bagging", GLASS, tmp_path, runs=2, folds=4)
     cells = [(2, 3), (2, 1), (1, 2), (1, 4), (1, 4)]
-    ours = measure_cells(wekarp.Bagging(), wekarp.load(GLASS)._table, Protocol(folds=4), cells)
+    ours = measure_cells(wekarp.Bagging(), wekarp.load(GLASS).table, Protocol(folds=4), cells)
     assert_same_measures(pd.DataFrame(ours), theirs.set_index(["Key_Run", "Key_Fold"]).loc[cells])
 
 

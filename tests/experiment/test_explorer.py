@@ -1,3 +1,4 @@
+import csv
 import json
 import pickle
 import re
@@ -11,7 +12,7 @@ from sklearn.naive_bayes import GaussianNB
 from support import ARFF, SAMPLES
 
 import wekarp
-from wekarp.jvm import java
+from wekarp.jvm.calls import java
 
 IRIS, GLASS = ARFF / "iris.arff", ARFF / "glass.arff"
 
@@ -163,7 +164,7 @@ def test_labels_do_not_become_formulas(cli, tmp_path):
     data, out = tmp_path / "data.arff", tmp_path / "out.csv"
     data.write_text(IRIS.read_text().replace("Iris-setosa", "=1+1"))
     cli("evaluate", data, "-W", "IB1", "--predictions", out)
-    assert out.read_text().splitlines()[1].split(",")[2:4] == ["'=1+1", "'=1+1"]
+    assert list(csv.reader(out.read_text().splitlines()))[1][2:4] == ["'=1+1", "'=1+1"]
 
 
 @pytest.mark.parametrize("command", ["evaluate", "compare"])

@@ -115,7 +115,7 @@ def test_a_stopped_run_leaves_no_worker_and_carries_on(stop, tmp_path):
     ],
 )
 def test_heaps_fit_in_memory_together(jobs, chosen, expected, monkeypatch, recwarn):
-    monkeypatch.setattr(machine, "_physical_memory", lambda: 10 * 2**30)
+    monkeypatch.setattr(machine, "physical_memory", lambda: 10 * 2**30)
     monkeypatch.setattr(machine, "jvm_settings", lambda: {"max_heap": chosen, "packages": False})
     workers, settings = machine.share_memory(jobs)
     assert (workers, settings["max_heap"]) == expected

@@ -13,7 +13,9 @@ import pytest
 from support import ARFF, ROOT, posix_only, require, run_python
 
 import wekarp
-from wekarp.jvm import JAR, java, java_errors, locate
+from wekarp.jvm import locate
+from wekarp.jvm.calls import java, java_errors
+from wekarp.jvm.locate import JAR
 
 FIT = "import wekarp; print(wekarp.IB1().fit([[0], [9]], ['a', 'b']).predict([[8]])[0])\n"
 

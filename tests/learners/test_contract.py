@@ -95,8 +95,10 @@ def test_each_call_starts_afresh_and_chunks_carry_on(scheme):
     rows[20, 0] = rows[40, 1] = 500
     whole = model.predict_proba(rows)
     assert (model.predict_proba(rows) == whole).all()
-    table = model._rows_of(rows)
-    chunks = [model._distributions(table.take(range(n, n + 3)), n > 0) for n in range(0, 60, 3)]
+    table = model.table_of(rows)
+    chunks = [
+        model.table_distributions(table.take(range(n, n + 3)), n > 0) for n in range(0, 60, 3)
+    ]
     assert (np.vstack(chunks) == whole).all()
     assert (model.predict_proba(rows[::-1])[::-1] != whole).any()
 

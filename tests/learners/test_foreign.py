@@ -13,7 +13,7 @@ from sklearn.tree import DecisionTreeClassifier
 from support import ARFF
 
 import wekarp
-from wekarp.schemes import as_learner
+from wekarp.learners.foreign import as_learner
 
 
 @pytest.mark.parametrize(
@@ -62,6 +62,6 @@ def test_weka_meta_classifiers_refuse_a_base_that_java_lacks():
 
 
 def test_results_name_a_classifier_by_class_and_parameters():
-    keys = [as_learner(make_pipeline(SVC(C=c)))._key() for c in (1, 1, 2)]
+    keys = [as_learner(make_pipeline(SVC(C=c))).scheme_key() for c in (1, 1, 2)]
     assert keys[0] == keys[1] != keys[2]
     assert keys[0][0] == "sklearn.pipeline.Pipeline"

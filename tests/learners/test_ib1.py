@@ -12,7 +12,8 @@ from support import ARFF, require
 
 import wekarp
 from wekarp.data.table import Table
-from wekarp.jvm import Attribute, Header, blas, java
+from wekarp.jvm import Attribute, Header, blas
+from wekarp.jvm.calls import java
 from wekarp.jvm.model import new_classifier
 
 OLD_WEKA = Path("/usr/share/java/weka.jar")
@@ -122,7 +123,7 @@ def generated(seed, faults, rows, numeric, nominal, queries=140):
 
 def all_cases():
     for path in sorted(ARFF.glob("*.arff")):
-        table = wekarp.load(path)._table
+        table = wekarp.load(path).table
         order = np.random.default_rng(0).permutation(len(table))
         yield path.stem, (table.take(order[::2]), table.take(order[1::2]))
     for seed, fault in enumerate(FAULTS):
@@ -153,9 +154,7 @@ def cases():
 
 
 def fitted(train, **parameters):
-    model = wekarp.IB1(**parameters)
-    model._fit(train)
-    return model
+    return wekarp.IB1(**parameters).fit_table(train)
 
 
 def test_every_prediction_equals_the_original(cases, tmp_path):
@@ -163,7 +162,7 @@ def test_every_prediction_equals_the_original(cases, tmp_path):
     files = [write_plainly(table, tmp_path / f"{n}.arff") for n, table in enumerate(tables)]
     answers = ask_original(*files).splitlines()
     for (name, (train, test)), line in zip(cases.items(), answers, strict=True):
-        ours = fitted(train)._distributions(test).argmax(axis=1)
+        ours = fitted(train).table_distributions(test).argmax(axis=1)
         assert ours.tolist() == [int(label) for label in line.split()], name
 
 
@@ -173,7 +172,7 @@ def test_row_by_row_equals_one_batch(cases, frozen):
         single = new_classifier("IB1 -frozen-ranges" if frozen else "IB1")
         single.buildClassifier(train.instances())
         one_by_one = [single.classifyInstance(row) for row in test.instances()]
-        batch = fitted(train, frozen_ranges=frozen)._distributions(test)
+        batch = fitted(train, frozen_ranges=frozen).table_distributions(test)
         assert batch.argmax(axis=1).tolist() == one_by_one, name
 
 
@@ -189,13 +188,13 @@ def test_wide_rows_use_blas_and_an_interruption_there_spoils_nothing():
 
     usual = products.lend(None)
     try:
-        expected = fitted(train)._distributions(test)
+        expected = fitted(train).table_distributions(test)
         model = fitted(train)
         methods = {"multiply": interrupted_in_the_second_block}
         products.lend(jpype.JProxy(products.Multiplier, dict=methods))
         with pytest.raises(KeyboardInterrupt):
-            model._distributions(test)
-        assert (model._distributions(test) == expected).all()
+            model.table_distributions(test)
+        assert (model.table_distributions(test) == expected).all()
     finally:
         products.lend(usual)
     assert usual is not None
@@ -210,9 +209,9 @@ def test_frozen_ranges_equal_a_plain_search_in_any_order():
         expected = known.target[(gaps**2).sum(axis=2).argmin(axis=1)]
         model = fitted(train, frozen_ranges=True)
         backwards = test.take(np.arange(len(test))[::-1])
-        assert (model._distributions(test).argmax(axis=1) == expected).all()
-        assert (model._distributions(backwards).argmax(axis=1)[::-1] == expected).all()
-        assert (fitted(train)._distributions(test).argmax(axis=1) != expected).any()
+        assert (model.table_distributions(test).argmax(axis=1) == expected).all()
+        assert (model.table_distributions(backwards).argmax(axis=1)[::-1] == expected).all()
+        assert (fitted(train).table_distributions(test).argmax(axis=1) != expected).any()
 
 
 def test_a_test_row_widens_the_range_for_the_next_but_not_for_the_next_call():

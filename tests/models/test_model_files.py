@@ -12,8 +12,8 @@ from support import ARFF, SAMPLES, run_python
 
 import wekarp
 from wekarp import DataError, SchemeError
-from wekarp.jvm import java
-from wekarp.models import FORMAT_VERSION
+from wekarp.jvm.calls import java
+from wekarp.models.files import FORMAT_VERSION
 
 # Each released format has a folder of models, and of what they predicted when they were made.
 STORED = SAMPLES / "models"

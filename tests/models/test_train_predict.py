@@ -8,7 +8,8 @@ import pytest
 from support import ARFF
 
 import wekarp
-from wekarp.data import predictions, sheets
+from wekarp.data import predictions
+from wekarp.data.sheets import reader as sheets
 
 
 @pytest.fixture

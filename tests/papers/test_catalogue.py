@@ -13,7 +13,7 @@ from wekarp.papers.paper import published
 
 
 def difference(data, name="iris"):
-    return Fingerprint.of(wekarp.load(data)._table).difference_from(catalogue()[name].fingerprint)
+    return Fingerprint.of(wekarp.load(data).table).difference_from(catalogue()[name].fingerprint)
 
 
 @pytest.fixture
@@ -55,7 +55,7 @@ def test_the_declared_order_of_a_features_labels_makes_no_difference():
     vote = wekarp.load(ARFF / "vote.arff").to_frame()
     flipped = vote.assign(crime=vote["crime"].cat.reorder_categories(["y", "n"]))
     swapped = vote.assign(crime=vote["crime"].cat.rename_categories(["y", "n"]))
-    first, second, third = (Fingerprint.of(wekarp.load(f)._table) for f in (vote, flipped, swapped))
+    first, second, third = (Fingerprint.of(wekarp.load(f).table) for f in (vote, flipped, swapped))
     assert first == second != third
 
 

@@ -39,7 +39,7 @@ def saved(folder, name):
 
 def pretend(monkeypatch, name, frame):
     """Keep an entry's sources and cuts, but let it stand for this smaller data."""
-    fingerprint = Fingerprint.of(wekarp.load(frame)._table)
+    fingerprint = Fingerprint.of(wekarp.load(frame).table)
     monkeypatch.setitem(catalogue(), name, replace(catalogue()[name], fingerprint=fingerprint))
 
 

@@ -6,8 +6,8 @@ from made_up_results import AWKWARD_NAMES, made_up
 from support import SAMPLES, run_python
 
 from wekarp import DataError, plots
-from wekarp.plots._ranks import diagram_size
-from wekarp.plots._scatter import PAIR_SIZE
+from wekarp.plots.ranks import diagram_size
+from wekarp.plots.scatter import PAIR_SIZE
 from wekarp.plots.style import as_svg, detached_axes
 
 

@@ -11,7 +11,7 @@ from support import ARFF, SAMPLES
 
 from wekarp import DataError, WekarpWarning
 from wekarp.results import Failure, Results, SchemeKey, load_results, write_results
-from wekarp.results._keys import short_labels
+from wekarp.results.keys import short_labels
 
 SPLIT = SAMPLES / "gui" / "experimenter-split.csv"
 ARFF_LINES = SPLIT.with_name("experimenter-cv.arff").read_text().splitlines()

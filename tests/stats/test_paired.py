@@ -5,7 +5,7 @@ import pytest
 import scipy.stats
 
 from wekarp import DataError, stats
-from wekarp.stats._outcome import Tally
+from wekarp.stats.outcome import Tally
 
 A, B = np.random.default_rng(0).normal([[81], [80]], 2, (2, 30))
 

@@ -10,9 +10,9 @@ from typing import Annotated
 
 import typer
 
-from wekarp._version import __version__
 from wekarp.cli import commands
 from wekarp.errors import WekarpError
+from wekarp.version import __version__
 
 BAD_INPUT = 2
 INTERRUPTED = 130

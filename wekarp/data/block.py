@@ -1,5 +1,6 @@
 """Rows as a file or a DataFrame has them, before any column is singled out as the class."""
 
+import difflib
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -85,11 +86,11 @@ def find_columns(names: Sequence[str], wanted: Columns, flag: str, source: objec
         if isinstance(column, str) and column not in names and "," in column:
             found += find_columns(names, [part.strip() for part in column.split(",")], flag, source)
         else:
-            found.append(_find_column(names, column, flag, source))
+            found.append(find_column(names, column, flag, source))
     return found
 
 
-def _find_column(names: Sequence[str], column: Column, flag: str, source: object) -> int:
+def find_column(names: Sequence[str], column: Column, flag: str, source: object) -> int:
     text, count = str(column), len(names)
     if text in names:
         return names.index(text)
@@ -100,8 +101,10 @@ def _find_column(names: Sequence[str], column: Column, flag: str, source: object
         return 0 if text == "first" else count - 1
     elif text.isdecimal() and 1 <= int(text) <= count:
         return int(text) - 1
+    close = difflib.get_close_matches(text, names)
+    hint = f" Did you mean {' or '.join(map(shown, close))}?" if close else ""
     raise DataError(
-        f"{source} has no column {shown(text)} for {flag}. It has {listed(list(names), 30)}."
+        f"{source} has no column {shown(text)} for {flag}. It has {listed(list(names), 30)}.{hint}"
     )
 
 
@@ -113,7 +116,7 @@ def choose_columns(
     kept = [position for position in range(len(names)) if position not in ignored]
     if not kept:
         raise DataError(f"{source} has no columns{' left after --ignore' if ignored else ''}.")
-    class_position = kept[-1] if target is None else _find_column(names, target, "--class", source)
+    class_position = kept[-1] if target is None else find_column(names, target, "--class", source)
     if class_position in ignored:
         raise DataError(f"{shown(names[class_position])} is the class, so it cannot be ignored.")
     return kept, class_position

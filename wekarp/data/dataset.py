@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from wekarp.data import frames
-from wekarp.data.arrays import table_for_fit
 from wekarp.data.block import Block, Column, Columns, Floats, Reader, choose_columns, join, to_table
 from wekarp.data.limits import Limit
 from wekarp.data.matching import Matcher
+from wekarp.data.memory import frames
+from wekarp.data.memory.arrays import table_for_fit
 from wekarp.data.sources import BlockReader, open_reader, path_of, split_name
 from wekarp.data.table import Table
 from wekarp.data.text import listed, shown
@@ -52,61 +52,61 @@ class Dataset:
     <Dataset 'waters': 2 rows, 2 features, class 'class' with 2 labels>
     """
 
-    _table: Table
-    _path: Path | None = None
-    _ignored: tuple[str, ...] = ()
-    _infinity: str | None = None
+    table: Table
+    path: Path | None = None
+    ignored: tuple[str, ...] = ()
+    infinity: str | None = None
 
     def __init__(
         self, X: Any, y: Any, *, weights: ArrayLike | None = None, relation: str = "data"
     ) -> None:
-        self._table = table_for_fit(X, y, weights, relation)
+        self.table = table_for_fit(X, y, weights, relation)
 
     @classmethod
-    def _of(cls, table: Table, path: Path | None = None) -> "Dataset":
+    def of_table(cls, table: Table, path: Path | None = None) -> "Dataset":
         dataset = cls.__new__(cls)
-        dataset._table, dataset._path = table, path
+        dataset.table, dataset.path = table, path
         return dataset
 
     @property
     def relation(self) -> str:
-        return self._table.header.relation
+        return self.table.header.relation
 
     @property
     def name(self) -> str:
         """The file's name without its ending, or the relation if there is no file."""
-        return self.relation if self._path is None else split_name(self._path)[0]
+        return self.relation if self.path is None else split_name(self.path)[0]
 
     @property
     def X(self) -> pd.DataFrame:
-        return frames.to_frame(self._table.header.features, self._table.features, datetimes=False)
+        return frames.to_frame(self.table.header.features, self.table.features, datetimes=False)
 
     @property
     def y(self) -> "pd.Series[Any]":
-        target = self._table.header.target
+        target = self.table.header.target
         column: pd.Series[Any] = pd.Series(
-            frames.to_column(target, self._table.target), name=target.name, copy=True
+            frames.to_column(target, self.table.target), name=target.name, copy=True
         )
         return column
 
     @property
     def weights(self) -> Floats:
-        return self._table.weights.copy()
+        return self.table.weights.copy()
 
     @property
     def attribute_weights(self) -> Floats:
-        return np.array([feature.weight for feature in self._table.header.features])
+        return np.array([feature.weight for feature in self.table.header.features])
 
     def to_frame(self) -> pd.DataFrame:
         """Return every column in file order, with dates as datetimes."""
-        block = Block.of_table(self._table)
+        block = Block.of_table(self.table)
         return frames.to_frame(block.attributes, block.values, datetimes=True)
 
     def __len__(self) -> int:
-        return len(self._table)
+        return len(self.table)
 
     def __repr__(self) -> str:
-        header = self._table.header
+        header = self.table.header
         kind = header.target.kind
         labels = f"with {len(header.classes):,} labels" if kind == "nominal" else f"({kind})"
         return (
@@ -151,16 +151,16 @@ def load(
     is_dataset = isinstance(source, Dataset)
     if is_dataset and target is None and not ignore and ignore != 0:
         return source  # type: ignore[no-any-return]
-    path = source._path if is_dataset else path_of(source)
+    path = source.path if is_dataset else path_of(source)
     reader = _reader(source, encoding, Limit.of(max_values))
     name = path or "The data"
     target = reader.target if target is None else target
     kept, class_position = choose_columns(reader.names, target, ignore, name)
     reader.check_size()
     block = reader.read(kept, class_position)
-    dataset = Dataset._of(to_table(block, reader.relation, kept.index(class_position)), path)
-    dataset._ignored = tuple(np.delete(np.array(reader.names, dtype=object), kept))
-    dataset._infinity = block.first_infinity(name, range(len(kept)))
+    dataset = Dataset.of_table(to_table(block, reader.relation, kept.index(class_position)), path)
+    dataset.ignored = tuple(np.delete(np.array(reader.names, dtype=object), kept))
+    dataset.infinity = block.first_infinity(name, range(len(kept)))
     return dataset
 
 
@@ -169,7 +169,7 @@ def as_dataset(
 ) -> Dataset:
     """Load data to learn from, refusing the faults that are best explained with its file's name."""
     dataset = load(data, target=target, ignore=ignore, encoding=encoding)
-    name, header = dataset._path or "The data", dataset._table.header
+    name, header = dataset.path or "The data", dataset.table.header
     if not len(dataset):
         raise DataError(f"{name} has no data rows to learn from.")
     nominal = [feature.name for feature in header.features if feature.kind == "nominal"]
@@ -180,8 +180,8 @@ def as_dataset(
             f"--class {nominal[0]!r} (target= in Python), or declare the class's values as labels: "
             "@attribute NAME {0,1} in ARFF, .astype('category') in pandas."
         )
-    if dataset._infinity:
-        raise DataError(dataset._infinity)
+    if dataset.infinity:
+        raise DataError(dataset.infinity)
     return dataset
 
 
@@ -202,5 +202,5 @@ def _reader(
     data: Any, encoding: str | None, limit: Limit, trained_on: Sequence[str] = ()
 ) -> Reader:
     if isinstance(data, Dataset):
-        return BlockReader.of_table(data._table)
+        return BlockReader.of_table(data.table)
     return open_reader(data, encoding, limit, trained_on)

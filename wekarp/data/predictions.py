@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from wekarp.data import writing
 from wekarp.data.block import VALUES_PER_BLOCK, Floats
@@ -45,34 +46,51 @@ def predictions_text(
     matcher = Matcher(header, path, scored=False)
     used = set(trained)
     step = max(1, VALUES_PER_BLOCK // (len(header.classes) + 4))
-    done, heading = 0, None
+    done, is_first = 0, True
     for block in reader.blocks(header):
         table = matcher.match(block)
         carried = [at for at, name in enumerate(block.names) if name not in used]
-        if heading is None:
-            heading = _heading([block.attributes[at].name for at in carried], header, delimiter)
+        if is_first:
+            yield heading([block.attributes[at].name for at in carried], header, delimiter)
+            is_first = False
         for first in range(0, len(block), step):
             rows = np.arange(first, min(first + step, len(block)))
             part = table if len(rows) == len(table) else table.take(rows)
             shares = interruptible(partial(distributions, part, done > 0))
-            # Like WEKA, give no label where the classifier has no opinion.
-            predicted = np.where(shares.max(axis=1) > 0, shares.argmax(axis=1), np.nan)
-            columns = [
-                list(map(str, range(done + 1, done + 1 + len(rows)))),
-                *(writing.cells(block.attributes[at], block.values[rows, at]) for at in carried),
-                writing.cells(header.target, predicted),
-                *(writing.cells(_NUMBER, column) for column in shares.T),
-            ]
-            yield heading + writing.lines(columns, delimiter)
-            done, heading = done + len(rows), ""
-    yield heading or ""
+            others = [(block.attributes[at], block.values[rows, at]) for at in carried]
+            yield prediction_lines(done + np.arange(len(rows)), others, header, shares, delimiter)
+            done += len(rows)
     matcher.warn()
 
 
-def _heading(carried: list[str], header: Header, delimiter: str) -> str:
+def chosen_classes(shares: Floats) -> Floats:
+    """Return each row's first largest share as WEKA does, or NaN where none is positive."""
+    shares = np.nan_to_num(shares)
+    return np.where(shares.max(axis=1) > 0, shares.argmax(axis=1), np.nan)
+
+
+def prediction_lines(
+    rows: NDArray[np.intp],
+    others: Sequence[tuple[Attribute, Floats]],
+    header: Header,
+    shares: Floats,
+    delimiter: str,
+) -> str:
+    """Return the lines below `heading`."""
+    columns = [
+        list(map(str, (rows + 1).tolist())),
+        *(writing.cells(*column) for column in others),
+        writing.cells(header.target, chosen_classes(shares)),
+        *(writing.cells(_NUMBER, column) for column in shares.T),
+    ]
+    return writing.lines(columns, delimiter)
+
+
+def heading(others: Sequence[str], header: Header, delimiter: str) -> str:
+    """Return the line of names: row, the other columns, predicted, and p_LABEL for each class."""
     own = ["row", "predicted", *(f"p_{label}" for label in header.classes)]
     names = own[:1]
-    for name in carried:
+    for name in others:
         while name in own or name in names:
             name += "_"
         names.append(name)

@@ -9,18 +9,18 @@ import numpy as np
 import pandas as pd
 import scipy.sparse
 
-from wekarp._files import StrPath, as_text
-from wekarp.data import frames
-from wekarp.data.arff_files import ArffReader, starts_as_arff
+from wekarp.data.arff.reader import ArffReader, starts_as_arff
 from wekarp.data.block import Block, Reader, join
 from wekarp.data.limits import Limit
-from wekarp.data.records import TextRecords, WorkbookRecords
-from wekarp.data.sheets import SheetReader
+from wekarp.data.memory import frames
+from wekarp.data.sheets.reader import SheetReader
+from wekarp.data.sheets.rows import TextRecords, WorkbookRecords
 from wekarp.data.table import Table
 from wekarp.data.text import TextFile
 from wekarp.errors import DataError
+from wekarp.files import StrPath, as_text
 from wekarp.jvm import Header
-from wekarp.jvm.arff import instances_in
+from wekarp.jvm.instances import instances_in
 
 _DATA_SUFFIXES = (".arff", ".csv", ".tsv", ".xlsx", ".data")
 _OTHER_FORMATS = (".xls", ".ods", ".numbers", ".zip", ".parquet", ".json", ".xrff", ".sav", ".mat")
@@ -58,8 +58,9 @@ def open_reader(
         return FrameReader(frames.as_frame(data, limit))
     if isinstance(data, Mapping) and {"attributes", "data"} <= data.keys():
         return BlockReader(frames.from_liac(data, limit), str(data.get("relation") or "data"))
-    if (instances := instances_in(data)) is not None:
-        limit.check_shape("The data", instances.numInstances(), instances.numAttributes())
+    if found := instances_in(data):
+        instances, rows, columns = found
+        limit.check_shape("The data", rows, columns)
         return BlockReader.of_table(Table.from_instances(instances))
     raise DataError(
         "Data must be a path, a Dataset, a DataFrame, an array, a liac-arff dict or WEKA's "

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from wekarp._files import unknown_encoding
 from wekarp.data.limits import Limit
 from wekarp.errors import DataError
+from wekarp.files import unknown_encoding
 
 PASSAGE_LENGTH = 1 << 20
 

@@ -11,17 +11,17 @@ from typing import IO, Any
 
 import numpy as np
 
-from wekarp._files import StrPath, replacing, spreadsheet_text
-from wekarp.data import dates, notation
+from wekarp.data import dates, spelling
 from wekarp.data.block import VALUES_PER_BLOCK, Block, Floats, to_table
 from wekarp.data.dataset import Dataset
 from wekarp.data.sources import split_name
 from wekarp.data.table import Table
 from wekarp.data.text import listed, shown
 from wekarp.errors import DataError, WekarpWarning
-from wekarp.jvm import Attribute, Header, to_instances
+from wekarp.files import StrPath, replacing, spreadsheet_text
+from wekarp.jvm import Attribute, Header
 from wekarp.jvm.arff import header_text, rows_text
-from wekarp.jvm.instances import empty_instances
+from wekarp.jvm.instances import empty_instances, to_instances
 
 DELIMITERS = {".csv": ",", ".tsv": "\t"}
 
@@ -47,7 +47,7 @@ def check_format(path: StrPath) -> None:
 def write(dataset: Dataset, path: StrPath) -> None:
     """Write a data set, whole or not at all, in the format that the path ends in."""
     check_format(path)
-    table, suffix = dataset._table, split_name(Path(path))[1]
+    table, suffix = dataset.table, split_name(Path(path))[1]
     if suffix == ".xlsx":
         _write_workbook(table, Path(path))
     else:
@@ -106,7 +106,7 @@ def _revealed(text: str) -> str:
 
 def text_cell(text: str) -> str:
     """Return text as a cell of a delimited file, which no spreadsheet runs as a formula."""
-    text = spreadsheet_text(notation.guarded(text))
+    text = spreadsheet_text(spelling.guarded(text))
     return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
 
 
@@ -181,7 +181,7 @@ def _write_workbook(table: Table, path: Path) -> None:
         return moment if fits else _date_cell(value)
 
     def of_text(text: str) -> tuple[str, str]:
-        return "s", notation.guarded(text)
+        return "s", spelling.guarded(text)
 
     sheet.append([cell(of_text(name)) for name in whole.names])
     for rows in _parts(table):
@@ -218,16 +218,16 @@ def _losses(table: Table) -> list[str]:
     if any(attribute.weight != 1 for attribute in header.attributes):
         losses.append("the attributes' weights")
     labels = {label: None for attribute in header.attributes for label in attribute.labels}
-    if lost := [label for label in labels if label.strip() in notation.MISSING]:
+    if lost := [label for label in labels if label.strip() in spelling.MISSING]:
         losses.append(f"the difference between a missing value and the label {listed(lost)}")
     texts = [*labels, *(attribute.name for attribute in header.attributes)]
-    changed = [t for t in texts if notation.cleaned(notation.guarded(t)) != t or "\r" in t]
+    changed = [t for t in texts if spelling.cleaned(spelling.guarded(t)) != t or "\r" in t]
     if changed:
         losses.append(f"the exact spelling of {listed(changed, 3)}")
     coded = [
         feature.name
         for feature in header.features
-        if feature.labels and all(map(notation.is_number, feature.labels))
+        if feature.labels and all(map(spelling.is_number, feature.labels))
     ]
     if coded:
         losses.append(f"that the numbers in {listed(coded, 3)} are labels")

@@ -3,8 +3,8 @@
 from wekarp.ensembles.adaptive_ensemble import AdaptiveProjectionEnsemble
 from wekarp.ensembles.oracle_ensemble import RandomOracleEnsemble
 from wekarp.ensembles.projection_ensemble import RandomProjectionEnsemble
-from wekarp.ensembles.ranking import t_test_scores
 from wekarp.ensembles.top_features import TopFeaturesClassifier
+from wekarp.steps.ranking import t_test_scores
 
 __all__ = [
     "AdaptiveProjectionEnsemble",

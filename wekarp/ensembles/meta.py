@@ -9,9 +9,10 @@ from wekarp.data.table import Table
 from wekarp.jvm.instances import Floats
 from wekarp.jvm.options import join_options
 from wekarp.jvm.random import JavaRandom
-from wekarp.learners.base import Key, Learner
-from wekarp.learners.foreign import learner_for
+from wekarp.learners.base import Learner
+from wekarp.learners.foreign import as_learner
 from wekarp.learners.parameters import Option, one_of
+from wekarp.results.keys import SchemeKey
 
 VOTING = Option("voting", "-vote", one_of("majority", "average"), unspoken="majority")
 
@@ -19,26 +20,18 @@ VOTING = Option("voting", "-vote", one_of("majority", "average"), unspoken="majo
 class MetaLearner(Learner):
     """A Python classifier around a base."""
 
-    _class_name: ClassVar[str]
-    _default_base: ClassVar[type[Learner]]
+    weka_class: ClassVar[str]
+    default_base: ClassVar[type[Learner]]
     estimator: Any
 
-    def _base(self) -> Learner:
-        return self._default_base() if self.estimator is None else learner_for(self.estimator)
+    def base_learner(self) -> Learner:
+        return self.default_base() if self.estimator is None else as_learner(self.estimator)
 
-    def _key(self) -> Key:
-        name, options, _ = self._base()._key()
-        own = join_options([*self._option_words(), "-W", name])
+    def scheme_key(self) -> SchemeKey:
+        name, options, _ = self.base_learner().scheme_key()
+        own = join_options([*self.option_words(), "-W", name])
         # The version is the serialVersionUID of the Java twins.
-        return self._class_name, f"{own} -- {options}" if options else own, "1"
-
-    def _scheme(self) -> str:
-        self._base()._scheme()
-        return super()._scheme()
-
-    def _java_scheme(self) -> str:
-        self._base()._java_scheme()
-        return self._scheme()
+        return SchemeKey(self.weka_class, f"{own} -- {options}" if options else own, "1")
 
 
 class Ensemble(MetaLearner):
@@ -47,23 +40,39 @@ class Ensemble(MetaLearner):
     n_estimators: int
     voting: str
 
-    def _member_distributions(self, table: Table, resume: bool = False) -> Iterator[Floats]:
+    def member_distributions(self, table: Table, resume: bool = False) -> Iterator[Floats]:
         raise NotImplementedError
 
-    def _member_seeds(self) -> list[int]:
-        assert self._drawn_seed is not None
-        random = JavaRandom(self._drawn_seed)
-        return [random.seed() for _ in range(self.n_estimators)]
+    def seeded_bases(self) -> list[tuple[Learner, JavaRandom]]:
+        """Return each member's base, and its generator, whose first draw has seeded that base."""
+        assert self.seed_ is not None
+        base, seeds = self.base_learner(), JavaRandom(self.seed_)
+        randoms = [JavaRandom(seeds.seed()) for _ in range(self.n_estimators)]
+        return [(base.reseeded(random.seed()), random) for random in randoms]
 
-    def _ballot(self, distributions: Floats) -> Floats:
+    def ballot(self, distributions: Floats) -> Floats:
         """Return what one member adds to the tally."""
         return distributions if self.voting == "average" else votes(distributions)
 
-    def _distributions(self, table: Table, resume: bool = False) -> Floats:
+    def table_distributions(self, table: Table, resume: bool = False) -> Floats:
         tally = np.zeros((len(table), len(table.header.classes)))
-        for distributions in self._member_distributions(table, resume):
-            tally += self._ballot(distributions)
+        for distributions in self.member_distributions(table, resume):
+            tally += self.ballot(distributions)
         return normalised(tally)
+
+
+class ProjectingEnsemble(Ensemble):
+    """An ensemble whose members each learn from their own projection of the rows."""
+
+    estimators_: list[Learner]
+
+    def member_spaces(self, table: Table) -> Iterator[tuple[Table, Table]]:
+        """Yield the rows as each member's projection receives them, and as it leaves them."""
+        raise NotImplementedError
+
+    def member_distributions(self, table: Table, resume: bool = False) -> Iterator[Floats]:
+        for member, (_, projected) in zip(self.estimators_, self.member_spaces(table), strict=True):
+            yield member.table_distributions(projected, resume)
 
 
 def votes(distributions: Floats) -> Floats:

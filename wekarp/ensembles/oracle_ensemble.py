@@ -1,19 +1,18 @@
 """The random oracle ensemble."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 
 from wekarp.data.table import Table
 from wekarp.ensembles.meta import VOTING, Ensemble, normalised
-from wekarp.ensembles.oracles import KINDS, Oracle, UnitScale, draw_oracle
 from wekarp.jvm.instances import Floats
-from wekarp.jvm.random import JavaRandom
 from wekarp.learners import NaiveBayes, WekaClassifier
 from wekarp.learners.base import Learner
 from wekarp.learners.parameters import MEMBERS, SEED, Option, one_of
+from wekarp.steps.oracles import KINDS, Flags, Oracle, draw_oracle
+from wekarp.steps.scalings import Scaling
 
 
 class RandomOracleEnsemble(Ensemble):
@@ -66,10 +65,9 @@ class RandomOracleEnsemble(Ensemble):
     'b'
     """
 
-    _class_name = "weka.classifiers.meta.RandomOracleEnsemble"
-    _default_base = NaiveBayes
-    _options = (MEMBERS, Option("oracle", "-O", one_of(*KINDS, "mixed")), VOTING, SEED)
-    _stored = ("estimators_",)
+    weka_class = "weka.classifiers.meta.RandomOracleEnsemble"
+    default_base = NaiveBayes
+    scheme_options = (MEMBERS, Option("oracle", "-O", one_of(*KINDS, "mixed")), VOTING, SEED)
 
     def __init__(
         self,
@@ -86,67 +84,58 @@ class RandomOracleEnsemble(Ensemble):
         self.voting = voting
         self.random_state = random_state
 
-    def _learn(self, table: Table) -> None:
+    def learn_table(self, table: Table) -> None:
         rows = table.labelled()
-        self._scale = UnitScale.fit(rows)
-        columns = self._scale.apply(rows)
-        base = self._base()
+        self.scaling_ = Scaling.as_ib1(rows)
+        columns, nominal = self._columns(rows)
         self.oracles_: list[Oracle | None] = []
         self.estimators_: list[list[Learner]] = []
-        for seed in self._member_seeds():
-            random = JavaRandom(seed)
-            seeded = base._with_seed(random.seed())
-            oracle = draw_oracle(self.oracle, random, columns, self._scale.nominal)
-            sides = self._sides(oracle, columns)
+        for base, random in self.seeded_bases():
+            oracle = draw_oracle(self.oracle, random, columns, nominal)
+            sides = _sides(oracle, columns, nominal)
             if not all(map(len, sides)):
-                oracle, sides = None, self._sides(None, columns)
+                oracle, sides = None, _sides(None, columns, nominal)
             self.oracles_.append(oracle)
-            self.estimators_.append([_fit_side(seeded, rows.take(side)) for side in sides])
+            self.estimators_.append([_fit_side(base, rows.take(side)) for side in sides])
 
-    def _sides(self, oracle: Oracle | None, columns: Floats) -> list[Any]:
-        if oracle is None:
-            return [np.arange(columns.shape[1])]
-        first = oracle.first_side(columns, self._scale.nominal)
-        return [np.flatnonzero(first), np.flatnonzero(~first)]
+    def _columns(self, rows: Table) -> tuple[Floats, Flags]:
+        """Return features by rows, so that distances are summed in order, and the nominal ones."""
+        nominal = np.array(rows.header.label_counts) > 0
+        return np.ascontiguousarray(self.scaling_.values(rows).T), nominal
 
-    def _member_distributions(self, table: Table, resume: bool = False) -> Iterator[Floats]:
-        columns = self._scale.apply(table)
+    def member_distributions(self, table: Table, resume: bool = False) -> Iterator[Floats]:
+        columns, nominal = self._columns(table)
         for oracle, classifiers in zip(self.oracles_, self.estimators_, strict=True):
             distributions = np.empty((len(table), len(table.header.classes)))
-            for side, classifier in zip(self._sides(oracle, columns), classifiers, strict=True):
+            for side, classifier in zip(_sides(oracle, columns, nominal), classifiers, strict=True):
                 # Even a side with no rows is asked, so that it goes back to its fitted state.
-                answers = classifier._distributions(table.take(side), resume)
+                answers = classifier.table_distributions(table.take(side), resume)
                 distributions[side] = _among_seen(answers, classifier)
             yield distributions
 
-    def _text(self) -> str:
+    def model_text(self) -> str:
         cut = sum(oracle is not None for oracle in self.oracles_)
         return (
             f"Random oracle ensemble: {len(self.oracles_)} members, of which {cut} cut the rows "
             f"in two ({self.oracle} oracles)"
         )
 
-    def _state(self) -> dict[str, Any]:
-        names = {kind: name for name, kind in KINDS.items()}
-        oracles = [each and [names[type(each)], asdict(each)] for each in self.oracles_]
-        return super()._state() | {"scale": asdict(self._scale), "oracles": oracles}
 
-    def _restore(self, state: dict[str, Any]) -> None:
-        super()._restore(state)
-        self._scale = UnitScale(**state["scale"])
-        self.oracles_ = [each and KINDS[each[0]](**each[1]) for each in state["oracles"]]
+def _sides(oracle: Oracle | None, columns: Floats, nominal: Flags) -> list[Any]:
+    if oracle is None:
+        return [np.arange(columns.shape[1])]
+    first = oracle.first_side(columns, nominal)
+    return [np.flatnonzero(first), np.flatnonzero(~first)]
 
 
 def _fit_side(base: Learner, side: Table) -> Learner:
     # Many bases refuse rows of one class, and none could give another answer.
     has_one_class = (side.target == side.target[0]).all()
-    classifier = WekaClassifier("ZeroR") if has_one_class else base._fresh()
-    classifier._fit(side)
-    return classifier
+    return (WekaClassifier("ZeroR") if has_one_class else base).fit_table(side)
 
 
 def _among_seen(distributions: Floats, side: Learner) -> Floats:
     """Keep the classes that a side has seen. If that leaves nothing, take its commonest."""
-    kept = np.where((side._class_counts > 0) & (distributions > 0), distributions, 0)
-    kept[~kept.any(axis=1), side._class_counts.argmax()] = 1
+    kept = np.where((side.class_counts_ > 0) & (distributions > 0), distributions, 0)
+    kept[~kept.any(axis=1), side.class_counts_.argmax()] = 1
     return normalised(kept)

@@ -1,26 +1,23 @@
 """Schclar and Rokach's ensemble."""
 
 import math
-from collections.abc import Hashable, Iterator
-from dataclasses import asdict
-from functools import partial
+from collections.abc import Iterator
 from typing import Any
 
 from wekarp.data.table import Table
-from wekarp.ensembles.columns import Encoder
-from wekarp.ensembles.meta import VOTING, Ensemble
-from wekarp.ensembles.projection import Projection, random_matrix
+from wekarp.ensembles.meta import VOTING, ProjectingEnsemble
 from wekarp.errors import SchemeError
 from wekarp.jvm.instances import Floats
-from wekarp.jvm.random import JavaRandom
 from wekarp.learners import IB1
-from wekarp.learners.base import Learner
 from wekarp.learners.parameters import COUNT, MEMBERS, PERCENT, SEED, Option, one_of, or_else
+from wekarp.steps.projections import draw_projection
+from wekarp.steps.scalings import Scaling
+from wekarp.steps.sharing import applied
 
 _MOST_ENTRIES = 2**28
 
 
-class RandomProjectionEnsemble(Ensemble):
+class RandomProjectionEnsemble(ProjectingEnsemble):
     """An ensemble whose members each learn from a random projection of the rows.
 
     Parameters
@@ -72,9 +69,9 @@ class RandomProjectionEnsemble(Ensemble):
     ((2, 4), 'b')
     """
 
-    _class_name = "weka.classifiers.meta.RandomProjectionEnsemble"
-    _default_base = IB1
-    _options = (
+    weka_class = "weka.classifiers.meta.RandomProjectionEnsemble"
+    default_base = IB1
+    scheme_options = (
         MEMBERS,
         Option("percent", "-P", PERCENT),
         Option("n_components", "-N", or_else(COUNT, None)),
@@ -83,7 +80,6 @@ class RandomProjectionEnsemble(Ensemble):
         VOTING,
         SEED,
     )
-    _stored = ("estimators_",)
 
     def __init__(
         self,
@@ -108,72 +104,36 @@ class RandomProjectionEnsemble(Ensemble):
 
     @property
     def components_(self) -> list[Floats]:
-        return [projection.matrix for projection in self._projections]
+        return [step.matrix for step in self.steps_]
 
-    def _learn(self, table: Table) -> None:
+    def learn_table(self, table: Table) -> None:
         rows = table.labelled()
-        self._encoder = Encoder.fit(rows, self.scale)
-        encoded = self._encoder.apply(rows)
-        shape = self._shape(len(self._encoder.mean))
-        base = self._base()
-        self._projections: list[Projection] = []
-        # What determines each matrix, so that folds can share it and the rows that it projects.
-        self._recipes: list[Hashable] = []
-        self.estimators_: list[Learner] = []
-        for seed in self._member_seeds():
-            random = JavaRandom(seed)
-            member = base._with_seed(random.seed())
-            recipe = (seed, self.distribution, shape)
-            draw = partial(self._draw, random, shape, rows.header.classes)
-            self._projections.append(rows.remembered(recipe, 16 * math.prod(shape), draw))
-            self._recipes.append(recipe)
-            member._fit(self._projected(-1, encoded))
-            self.estimators_.append(member)
+        self.scaling_ = Scaling.fit(rows, self.scale)
+        scaled = self.scaling_.apply(rows)
+        inputs = len(scaled.header.features)
+        outputs = self._outputs(inputs)
+        self.steps_, self.estimators_ = [], []
+        for base, random in self.seeded_bases():
+            step = draw_projection(random, self.distribution, outputs, inputs)
+            self.steps_.append(step)
+            self.estimators_.append(base.fit_table(applied(step, scaled)))
 
-    def _shape(self, inputs: int) -> tuple[int, int]:
+    def _outputs(self, inputs: int) -> int:
         outputs = int(self.n_components or max(1, math.floor(inputs * self.percent / 100)))
         if outputs * inputs > _MOST_ENTRIES:
             raise SchemeError(
                 f"Projecting {inputs:,} columns to {outputs:,} takes a matrix of more than "
                 f"{_MOST_ENTRIES:,} entries. Choose fewer dimensions with n_components (-N)."
             )
-        return outputs, inputs
+        return outputs
 
-    def _draw(
-        self, random: JavaRandom, shape: tuple[int, int], classes: tuple[str, ...]
-    ) -> Projection:
-        return Projection(random_matrix(random, *shape, self.distribution), classes)
+    def member_spaces(self, table: Table) -> Iterator[tuple[Table, Table]]:
+        scaled = self.scaling_.apply(table)
+        return ((scaled, applied(step, scaled)) for step in self.steps_)
 
-    def _projected(self, member: int, encoded: Table) -> Table:
-        projection = self._projections[member]
-        if not self._recipes:
-            return projection.apply(encoded)
-        key = ("projected", self._recipes[member])
-        return encoded.mapped(key, len(projection.matrix), projection.apply)
-
-    def _member_distributions(self, table: Table, resume: bool = False) -> Iterator[Floats]:
-        encoded = self._encoder.apply(table)
-        for number, member in enumerate(self.estimators_):
-            yield member._distributions(self._projected(number, encoded), resume)
-
-    def _member_spaces(self, table: Table) -> Iterator[tuple[Floats, Floats]]:
-        """Yield the rows as each member's matrix receives them, and as it leaves them."""
-        encoded = self._encoder.apply(table)
-        for projection in self._projections:
-            yield encoded.features, projection.apply(encoded).features
-
-    def _text(self) -> str:
+    def model_text(self) -> str:
         outputs, inputs = self.components_[0].shape
         return (
             f"Random projection ensemble: {len(self.estimators_)} members, each projecting "
             f"{inputs} columns to {outputs}"
         )
-
-    def _state(self) -> dict[str, Any]:
-        return super()._state() | {"encoder": asdict(self._encoder), "matrices": self.components_}
-
-    def _restore(self, state: dict[str, Any]) -> None:
-        super()._restore(state)
-        self._encoder = Encoder(**state["encoder"])
-        self._projections = [Projection(each, self._header.classes) for each in state["matrices"]]
-        self._recipes = []

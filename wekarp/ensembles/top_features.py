@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 from wekarp.data.table import Table
 from wekarp.ensembles.meta import MetaLearner
 from wekarp.ensembles.oracle_ensemble import RandomOracleEnsemble
-from wekarp.ensembles.ranking import full_ranker, rank_features
 from wekarp.jvm.folds import cross_validation
 from wekarp.jvm.instances import Floats
 from wekarp.learners.base import Learner
 from wekarp.learners.parameters import PERCENT, Option, Rule, number_text, or_else
+from wekarp.steps.ranking import full_ranker, rank_features
 
 _RANKER = Rule(
     "'t-test', 'anova' or a WEKA attribute evaluator", lambda value: isinstance(value, str), str
@@ -68,10 +68,12 @@ class TopFeaturesClassifier(MetaLearner):
     array([False,  True])
     """
 
-    _class_name = "weka.classifiers.meta.TopFeaturesClassifier"
-    _default_base = RandomOracleEnsemble
-    _options = (Option("percent", "-P", or_else(PERCENT, "auto")), Option("ranker", "-R", _RANKER))
-    _stored = ("estimator_", "ranking_", "support_", "percent_")
+    weka_class = "weka.classifiers.meta.TopFeaturesClassifier"
+    default_base = RandomOracleEnsemble
+    scheme_options = (
+        Option("percent", "-P", or_else(PERCENT, "auto")),
+        Option("ranker", "-R", _RANKER),
+    )
 
     def __init__(
         self, estimator: Any = None, *, percent: float | str = 70, ranker: str = "t-test"
@@ -85,16 +87,15 @@ class TopFeaturesClassifier(MetaLearner):
         tags.classifier_tags.poor_score = True  # On two features that are both needed.
         return tags
 
-    def _learn(self, table: Table) -> None:
+    def learn_table(self, table: Table) -> None:
         rows = table.labelled()
-        base = self._base()._seed_shifted(0)
+        base = self.base_learner().reseeded()
         is_auto = isinstance(self.percent, str)
         self.percent_ = self._best_share(base, rows) if is_auto else float(self.percent)
         self.ranking_ = rank_features(rows, self.ranker).order
         kept = _best(self.ranking_, self.percent_)
         self.support_ = np.isin(np.arange(len(self.ranking_)), kept)
-        base._fit(rows.select(kept))
-        self.estimator_: Learner = base
+        self.estimator_: Learner = base.fit_table(rows.select(kept))
 
     def _best_share(self, base: Learner, rows: Table) -> float:
         if len(rows) < 2:
@@ -107,37 +108,31 @@ class TopFeaturesClassifier(MetaLearner):
             train, test = rows.take(part.train), rows.take(part.test)
             ranking = rank_features(train, self.ranker).order
             for share in correct:
-                kept, trial = _best(ranking, share), base._fresh()
-                trial._fit(train.select(kept))
-                predicted = trial._distributions(test.select(kept)).argmax(axis=1)
+                kept = _best(ranking, share)
+                trial = base.fit_table(train.select(kept))
+                predicted = trial.table_distributions(test.select(kept)).argmax(axis=1)
                 correct[share] += int((predicted == test.target).sum())
         return float(max(correct, key=correct.__getitem__))
 
-    def _selected(self, table: Table) -> Table:
+    def selected(self, table: Table) -> Table:
         return table.select(np.flatnonzero(self.support_))
 
-    def _distributions(self, table: Table, resume: bool = False) -> Floats:
-        return self.estimator_._distributions(self._selected(table), resume)
+    def table_distributions(self, table: Table, resume: bool = False) -> Floats:
+        return self.estimator_.table_distributions(self.selected(table), resume)
 
-    def _option_words(self, **spelt: Any) -> list[str]:
-        self._check_parameters()
-        return super()._option_words(ranker=full_ranker(self.ranker))
+    def option_words(self, **spelt: Any) -> list[str]:
+        self.check_parameters()
+        return super().option_words(ranker=full_ranker(self.ranker))
 
-    def _seed(self) -> int | None:
-        return self._base()._seed()
+    def reseeded(self, seed: int | None = None, shift: int = 0) -> Self:
+        return self.unfitted_copy(estimator=self.base_learner().reseeded(seed, shift))
 
-    def _with_seed(self, seed: int) -> Self:
-        return self._fresh(estimator=self._base()._with_seed(seed))
-
-    def _seed_shifted(self, by: int) -> Self:
-        return self._fresh(estimator=self._base()._seed_shifted(by))
-
-    def _text(self) -> str:
+    def model_text(self) -> str:
         best = self.ranking_[: self.support_.sum()]
-        names = ", ".join(self._header.features[position].name for position in best)
+        names = ", ".join(self.header_.features[position].name for position in best)
         return (
             f"Top {len(best)} of {len(self.ranking_)} features ({number_text(self.percent_)}%), "
-            f"best first: {names}\n\n{self.estimator_._text()}"
+            f"best first: {names}\n\n{self.estimator_.model_text()}"
         )
 
 

@@ -12,9 +12,9 @@ import cloudpickle
 
 from wekarp.data.table import Table
 from wekarp.errors import WekarpError, WekarpWarning
-from wekarp.experiment.agenda import Agenda
-from wekarp.experiment.bench import Batch, Bench, Outcome, describe
+from wekarp.experiment.batches import Batch, FoldRunner, Outcome, describe
 from wekarp.experiment.pools import Reply
+from wekarp.experiment.schedule import Schedule
 from wekarp.jvm import configure_jvm, jvm_settings, versions
 
 _SECONDS_BETWEEN_COUNTS = 2
@@ -37,7 +37,7 @@ class ClusterPool:
         self._threads: int | None = None
         self._counted = 0.0
 
-    def slots(self, agenda: Agenda) -> Sequence[int]:
+    def slots(self, schedule: Schedule) -> Sequence[int]:
         if self._threads is None or time.monotonic() - self._counted > _SECONDS_BETWEEN_COUNTS:
             self._count_threads()
         # An adaptive cluster starts no worker until it has been given a task.
@@ -116,11 +116,7 @@ def _run_batch(table: Table, pickled_batch: bytes, packages: Any, engine: str) -
         configure_jvm(packages=packages)
     if _engine() != engine:
         raise WekarpError(f"A Dask worker has {_engine()}. Install {engine} there, as here.")
-    bench = Bench(table)
-    try:
-        return bench.run(pickle.loads(pickled_batch))
-    finally:
-        bench.close()
+    return FoldRunner(table).run(pickle.loads(pickled_batch))
 
 
 def _deliver(reply: Reply, future: Any) -> None:

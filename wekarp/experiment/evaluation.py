@@ -10,10 +10,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from wekarp._files import printable
+from wekarp.data.memory import frames
+from wekarp.data.predictions import chosen_classes, heading, prediction_lines
 from wekarp.data.table import Table
 from wekarp.errors import SchemeError
-from wekarp.jvm import interruptible
+from wekarp.files import printable
+from wekarp.jvm import Attribute, interruptible
 from wekarp.jvm.evaluation import PooledScores, seconds_text
 from wekarp.learners.base import Learner
 
@@ -45,9 +47,8 @@ class Mode:
 
 def fit_timed(learner: Learner, table: Table) -> Fitted:
     """Fit a copy of the learner."""
-    model = learner._fresh()
     start = time.perf_counter()
-    interruptible(lambda: model._fit(table))
+    model = interruptible(lambda: learner.fit_table(table))
     return Fitted(model, time.perf_counter() - start)
 
 
@@ -85,14 +86,14 @@ class Evaluation:
         self._learner = learner
         self._table = table
         self._mode = mode
-        self._held_out = held_out
+        self.held_out = held_out
         self._test_seconds = test_seconds
-        self._first_fold = first_fold
+        self.first_fold = first_fold
         self._full_fit = full_fit
         self.classes = list(table.header.classes)
         self.statistics = scores.statistics()
         self.statistics_text = scores.text()
-        self._entropy_summary = scores.entropy_summary()
+        self.entropy_summary = scores.entropy_summary()
         self.percent_correct = self.statistics["percent_correct"]
         self.kappa = self.statistics["kappa"]
         self.per_class = pd.DataFrame(
@@ -107,7 +108,7 @@ class Evaluation:
     def scheme(self) -> str | None:
         """The configuration string to paste into the GUI; None if scikit-learn is involved."""
         try:
-            return self._learner._scheme()
+            return self._learner.scheme_text()
         except SchemeError:
             return None
 
@@ -119,23 +120,31 @@ class Evaluation:
     @cached_property
     def predictions(self) -> pd.DataFrame:
         """A row for each test row, in file order: row, fold, actual, predicted and p_LABEL."""
-        rows, target, distributions = map(np.concatenate, zip(*self._held_out, strict=True))
-        sizes = [len(fold.rows) for fold in self._held_out]
-        # WEKA takes the first largest positive share, and calls a row with none unclassified.
-        shares = np.nan_to_num(distributions)
-        predicted = np.where(shares.max(axis=1) > 0, shares.argmax(axis=1), -1)
-        labels = pd.CategoricalDtype(self.classes)
-        actual = np.nan_to_num(target, nan=-1).astype(int)
-        frame = pd.DataFrame(
+        rows, fold, target, distributions = self._in_file_order()
+        classes = self._table.header.target
+        return pd.DataFrame(
             {
                 "row": rows + 1,
-                "fold": np.repeat(np.arange(1, len(sizes) + 1), sizes),
-                "actual": pd.Categorical.from_codes(actual, dtype=labels),
-                "predicted": pd.Categorical.from_codes(predicted, dtype=labels),
+                "fold": fold,
+                "actual": frames.to_column(classes, target),
+                "predicted": frames.to_column(classes, chosen_classes(distributions)),
                 **{f"p_{label}": distributions[:, i] for i, label in enumerate(self.classes)},
             }
         )
-        return frame.sort_values("row", ignore_index=True)
+
+    def predictions_text(self) -> str:
+        """Return `predictions` as CSV."""
+        rows, fold, target, distributions = self._in_file_order()
+        header = self._table.header
+        others = [(Attribute("fold"), fold.astype(float)), (header.target, target)]
+        lines = prediction_lines(rows, others, header, distributions, ",")
+        return heading(["fold", "actual"], header, ",") + lines
+
+    def _in_file_order(self) -> list[NDArray[Any]]:
+        rows, target, distributions = map(np.concatenate, zip(*self.held_out, strict=True))
+        sizes = [len(fold.rows) for fold in self.held_out]
+        fold, order = np.repeat(np.arange(1, len(sizes) + 1), sizes), np.argsort(rows)
+        return [each[order] for each in (rows, fold, target, distributions)]
 
     def to_dict(self) -> dict[str, Any]:
         """Return the figures as plain values that JSON can hold, with None where undefined."""
@@ -162,7 +171,7 @@ class Evaluation:
             )
         return printable(
             f"=== Run information ===\n\n{self._run_information()}\n\n"
-            f"=== Classifier model (full training set) ===\n\n{model._text()}\n\n"
+            f"=== Classifier model (full training set) ===\n\n{model.model_text()}\n\n"
             f"Time taken to build model: {seconds_text(seconds)} seconds\n\n"
             f"=== {self._mode.heading} ===\n{test_time}{self.statistics_text}"
         )
@@ -182,7 +191,7 @@ class Evaluation:
         header = self._table.header
         names = [attribute.name for attribute in header.attributes]
         listed = names if len(names) < _MANY_ATTRIBUTES else ["[list of attributes omitted]"]
-        class_name, options, _ = self._learner._key()
+        class_name, options, _ = self._learner.scheme_key()
         fields = [
             ("Scheme:", f"{class_name} {options}"),
             ("Relation:", header.relation),

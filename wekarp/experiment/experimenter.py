@@ -7,14 +7,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from wekarp._files import StrPath, as_text
 from wekarp.data import Dataset, as_dataset, data_files
 from wekarp.errors import DataError, SchemeError, WekarpError, WekarpWarning
 from wekarp.experiment.protocol import DEFAULT_RUNS, Protocol
 from wekarp.experiment.runner import run_experiment
+from wekarp.files import StrPath, as_text
 from wekarp.learners.base import Learner
+from wekarp.learners.foreign import as_learner
 from wekarp.results import Results
-from wekarp.schemes import as_learner
 
 
 def compare(
@@ -181,10 +181,10 @@ def _label(scheme: Any) -> str:
 def _distinct_name(
     dataset: Dataset, named: Sequence[tuple[str | None, Dataset]], stems: Counter[str]
 ) -> str:
-    path = dataset._path
+    path = dataset.path
     if stems[dataset.name] == 1 or path is None:
         return dataset.name
-    namesakes = [other._path for _, other in named if other.name == dataset.name and other._path]
+    namesakes = [other.path for _, other in named if other.name == dataset.name and other.path]
     if len({other.resolve().parent for other in namesakes}) == 1:
         return path.name
     return f"{path.resolve().parent.name}/{dataset.name}"

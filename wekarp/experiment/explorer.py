@@ -9,14 +9,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wekarp.data import as_dataset, as_test_table
+from wekarp.data.learnable import check_learnable
 from wekarp.data.table import Table
 from wekarp.errors import DataError
 from wekarp.experiment.evaluation import Evaluation, HeldOut, Mode, fit_timed
-from wekarp.experiment.protocol import Kind, Protocol, check_trainable, checked_seed
+from wekarp.experiment.protocol import Kind, Protocol, checked_seed
 from wekarp.jvm import interruptible
 from wekarp.jvm.evaluation import PooledScores
 from wekarp.learners.base import Learner
-from wekarp.schemes import as_learner
+from wekarp.learners.foreign import as_learner
+from wekarp.steps.sharing import SharedWork
 
 _TEST_SET = "Evaluation on test set"
 
@@ -68,8 +70,8 @@ def evaluate(
     """
     learner = as_learner(scheme)
     dataset = as_dataset(data, target=target, ignore=ignore, encoding=encoding)
-    table = dataset._table
-    check_trainable(table, dataset.name)
+    table = dataset.table
+    check_learnable(table, dataset.name)
     return evaluate_table(
         learner,
         table,
@@ -92,7 +94,7 @@ def evaluate_table(
     preserve_order: bool = False,
 ) -> Evaluation:
     """Do the work of `evaluate`. A test table must have the training table's header."""
-    learner = learner._seed_shifted(0)
+    learner = learner.reseeded()
     seed = checked_seed(seed)
     if test is not None:
         if folds is not None or split is not None or preserve_order:
@@ -115,7 +117,7 @@ def evaluate_table(
     else:
         description = f"split {protocol.split}% train, remainder test"
         mode = Mode(description, "Evaluation on test split", "test split")
-    with table.reuse():
+    with SharedWork(table).in_use():
         parts = (
             (table.take(part.train), table.take(part.test), part.test)
             for part in protocol.partitions(table, seed)
@@ -135,7 +137,7 @@ def _evaluate(
     for train, test, rows in parts:
         fitted = fit_timed(learner, train)
         start = time.perf_counter()
-        distributions = interruptible(partial(fitted.model._distributions, test))
+        distributions = interruptible(partial(fitted.model.table_distributions, test))
         test_seconds += time.perf_counter() - start
         scores.add(train, test, distributions)
         if not held_out:

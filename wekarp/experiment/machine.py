@@ -7,7 +7,7 @@ from typing import Any
 import joblib
 
 from wekarp.errors import DataError, WekarpWarning
-from wekarp.jvm import java, jvm_settings
+from wekarp.jvm import jvm_settings, physical_memory
 
 _MEGABYTE = 2**20
 _UNITS = {"k": 2**10, "m": 2**20, "g": 2**30}
@@ -31,7 +31,7 @@ def job_count(n_jobs: object) -> int:
 def share_memory(jobs: int) -> tuple[int, dict[str, Any]]:
     """Return how many of `jobs` workers fit in memory together, and their JVM settings."""
     settings = jvm_settings()
-    memory = _physical_memory()
+    memory = physical_memory()
     budget = int(memory * _SHARE_FOR_HEAPS)
     if chosen := settings["max_heap"]:
         heap = int(chosen[:-1]) * _UNITS[chosen[-1]]
@@ -47,9 +47,3 @@ def share_memory(jobs: int) -> tuple[int, dict[str, Any]]:
             stacklevel=2,
         )
     return workers, settings
-
-
-def _physical_memory() -> int:
-    # Java knows this on every system, and respects a container's limit.
-    system = java("java.lang.management.ManagementFactory").getOperatingSystemMXBean()
-    return int(system.getTotalPhysicalMemorySize())

@@ -15,8 +15,8 @@ from typing import Any
 import cloudpickle
 
 from wekarp.data.table import Table
-from wekarp.experiment.agenda import Agenda
-from wekarp.experiment.bench import Batch, Bench, Outcome, describe
+from wekarp.experiment.batches import Batch, FoldRunner, Outcome, describe
+from wekarp.experiment.schedule import Schedule
 from wekarp.jvm import interruptible
 
 Reply = Callable[[Outcome], None]
@@ -38,7 +38,7 @@ class Pool(typing.Protocol):
 
     batch_seconds: float
 
-    def slots(self, agenda: Agenda) -> Sequence[int]:
+    def slots(self, schedule: Schedule) -> Sequence[int]:
         """Return the slots that may be given work now."""
 
     def submit(self, slot: int, batch: Batch, reply: Reply) -> None:
@@ -55,9 +55,9 @@ class SerialPool:
 
     def __init__(self, tables: Mapping[str, Table]) -> None:
         self._tables = tables
-        self._benches: dict[str, Bench] = {}
+        self._runners: dict[str, FoldRunner] = {}
 
-    def slots(self, agenda: Agenda) -> Sequence[int]:
+    def slots(self, schedule: Schedule) -> Sequence[int]:
         return [_HERE]
 
     def submit(self, slot: int, batch: Batch, reply: Reply) -> None:
@@ -65,14 +65,13 @@ class SerialPool:
 
     def run(self, batch: Batch) -> Outcome:
         name = batch.pair.dataset
-        if name not in self._benches:
+        if name not in self._runners:
             self.close()
-            self._benches[name] = Bench(self._tables[name])
-        return self._benches[name].run(batch)
+            self._runners[name] = FoldRunner(self._tables[name])
+        return self._runners[name].run(batch)
 
     def close(self) -> None:
-        while self._benches:
-            self._benches.popitem()[1].close()
+        self._runners.clear()
 
 
 class WorkerPool:
@@ -88,8 +87,8 @@ class WorkerPool:
         self._started = time.monotonic()
         self._handed_over = False
 
-    def slots(self, agenda: Agenda) -> Sequence[int]:
-        if not self._handed_over and self._repays_workers(agenda):
+    def slots(self, schedule: Schedule) -> Sequence[int]:
+        if not self._handed_over and self._repays_workers(schedule):
             self._handed_over = True
             if _HERE in self._inboxes:
                 self._inboxes[_HERE].put(None)
@@ -108,11 +107,11 @@ class WorkerPool:
             if isinstance(runner, _Worker):
                 runner.kill()
 
-    def _repays_workers(self, agenda: Agenda) -> bool:
+    def _repays_workers(self, schedule: Schedule) -> bool:
         elapsed = time.monotonic() - self._started
         return (
-            agenda.values_left > _PLAINLY_LARGE
-            or (elapsed > _TRIAL_SECONDS and agenda.seconds_left() > _WORTH_SECONDS)
+            schedule.values_left > _PLAINLY_LARGE
+            or (elapsed > _TRIAL_SECONDS and schedule.seconds_left() > _WORTH_SECONDS)
             or elapsed > _TRIAL_SECONDS + _WORTH_SECONDS
         )
 

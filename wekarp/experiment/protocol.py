@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Literal
 
+from wekarp.data.learnable import check_learnable
 from wekarp.data.table import Table
 from wekarp.errors import DataError
 from wekarp.jvm import folds as weka_folds
@@ -81,7 +82,7 @@ class Protocol:
 
     def check(self, table: Table, name: str) -> None:
         """Refuse data that cannot be learned from, or cannot be divided in this way."""
-        check_trainable(table, name)
+        check_learnable(table, name)
         rows = len(table)
         if self.folds is not None and self.folds > rows:
             raise DataError(
@@ -112,11 +113,3 @@ class Protocol:
             f"A split of {self.split:g}% leaves no training rows or no test rows among the "
             f"{rows} of {name}. Choose a percentage nearer to 50."
         )
-
-
-def check_trainable(table: Table, name: str) -> None:
-    """Refuse data that no scheme can learn from, saying which data set it is."""
-    try:
-        table.check_learnable()
-    except DataError as error:
-        raise DataError(f"{name}: {error}") from error

@@ -13,20 +13,20 @@ from typing import Any
 import pandas as pd
 import sklearn
 
-from wekarp._files import StrPath, as_text, check_output
 from wekarp.data import Dataset
 from wekarp.errors import SchemeError, WekarpError
 from wekarp.experiment import store
-from wekarp.experiment.agenda import Agenda
-from wekarp.experiment.bench import Batch, Cell, Measures, Outcome, Pair
+from wekarp.experiment.batches import Batch, Cell, Measures, Outcome, Pair
 from wekarp.experiment.cluster import ClusterPool
 from wekarp.experiment.machine import job_count, share_memory
 from wekarp.experiment.pools import Pool, SerialPool, WorkerPool
 from wekarp.experiment.progress import Meter
 from wekarp.experiment.protocol import Protocol
+from wekarp.experiment.schedule import Schedule
+from wekarp.files import StrPath, as_text, check_output
 from wekarp.jvm import versions
 from wekarp.learners.base import Learner
-from wekarp.results import Failure, Results, SchemeKey, write_results
+from wekarp.results import Failure, Results, write_results
 
 _TICK_SECONDS = 0.25
 _RESULT_FILES = ("results.arff", "experiment.json")
@@ -52,13 +52,13 @@ def run_experiment(
     with ExitStack() as cleanup:
         if folder is not None:
             experiment.resume_from(cleanup.enter_context(closing(store.Store(folder))))
-        agenda = experiment.agenda()
+        schedule = experiment.schedule()
         with closing(
-            Meter(experiment.size, experiment.size - agenda.folds_left, progress)
+            Meter(experiment.size, experiment.size - schedule.folds_left, progress)
         ) as meter:
-            if agenda.waiting:
-                with closing(_pool(datasets, min(jobs, agenda.folds_left), client)) as pool:
-                    experiment.carry_out(agenda, pool, meter)
+            if schedule.waiting:
+                with closing(_pool(datasets, min(jobs, schedule.folds_left), client)) as pool:
+                    experiment.carry_out(schedule, pool, meter)
         results = experiment.results()
         if folder is not None:
             write_results(results, folder)
@@ -69,10 +69,10 @@ class _Experiment:
     def __init__(
         self, learners: Mapping[str, Learner], datasets: Mapping[str, Dataset], protocol: Protocol
     ) -> None:
-        self._learners = {label: learner._seed_shifted(0) for label, learner in learners.items()}
-        self._keys = {label: SchemeKey(*each._key()) for label, each in self._learners.items()}
+        self._learners = {label: learner.reseeded() for label, learner in learners.items()}
+        self._keys = {label: each.scheme_key() for label, each in self._learners.items()}
         for name, dataset in datasets.items():
-            protocol.check(dataset._table, name)
+            protocol.check(dataset.table, name)
         self._datasets = {name: _describe(name, dataset) for name, dataset in datasets.items()}
         self._protocol = protocol
         self._versions = versions()
@@ -93,15 +93,15 @@ class _Experiment:
         self._store = stored
         self._done = {pair: stored.read(recipe) for pair, recipe in self._recipes.items()}
 
-    def agenda(self) -> Agenda:
+    def schedule(self) -> Schedule:
         missing = {
             pair: [cell for cell in self._cells if cell not in done]
             for pair, done in self._done.items()
         }
         sizes = {name: d["rows"] * (d["features"] + 1) for name, d in self._datasets.items()}
-        return Agenda(missing, sizes)
+        return Schedule(missing, sizes)
 
-    def carry_out(self, agenda: Agenda, pool: Pool, meter: Meter) -> None:
+    def carry_out(self, schedule: Schedule, pool: Pool, meter: Meter) -> None:
         replies: queue.SimpleQueue[tuple[int, Outcome]] = queue.SimpleQueue()
         latest: dict[int, Pair] = {}
         busy: set[int] = set()
@@ -109,11 +109,11 @@ class _Experiment:
         def reply(slot: int, outcome: Outcome) -> None:
             replies.put((slot, outcome))
 
-        while agenda.folds_left:
-            slots = pool.slots(agenda)
+        while schedule.folds_left:
+            slots = pool.slots(schedule)
             for slot in slots:
-                if slot not in busy and len(busy) < len(slots) and agenda.waiting:
-                    pair, cells = agenda.deal(latest.get(slot), pool.batch_seconds)
+                if slot not in busy and len(busy) < len(slots) and schedule.waiting:
+                    pair, cells = schedule.deal(latest.get(slot), pool.batch_seconds)
                     latest[slot] = pair
                     busy.add(slot)
                     batch = Batch(pair, self._learners[pair.scheme], self._protocol, cells)
@@ -121,10 +121,10 @@ class _Experiment:
             with suppress(queue.Empty):
                 slot, outcome = replies.get(timeout=_TICK_SECONDS)
                 busy.remove(slot)
-                self._record(latest[slot], outcome, agenda)
+                self._record(latest[slot], outcome, schedule)
             if self._store:
                 self._store.commit()
-            meter.show(agenda.folds_left, agenda.seconds_left() / len(slots))
+            meter.show(schedule.folds_left, schedule.seconds_left() / len(slots))
         if self._store:
             self._store.flush()
 
@@ -156,15 +156,15 @@ class _Experiment:
             ],
         )
 
-    def _record(self, pair: Pair, outcome: Outcome, agenda: Agenda) -> None:
+    def _record(self, pair: Pair, outcome: Outcome, schedule: Schedule) -> None:
         self._done[pair].update(outcome.measures)
         if self._store and outcome.measures:
             self._store.write(self._recipes[pair], outcome.measures)
         if outcome.failure is None:
-            agenda.finish(pair, len(outcome.measures), outcome.seconds)
+            schedule.finish(pair, len(outcome.measures), outcome.seconds)
         else:
             self._failures.setdefault(pair, outcome.failure)
-            agenda.abandon(pair)
+            schedule.abandon(pair)
         for message, category in outcome.warnings:
             warnings.warn(message, category, stacklevel=1)
 
@@ -175,7 +175,7 @@ class _Experiment:
         learner = self._learners[pair.scheme]
         engine = {name: self._versions[name] for name in ("wekarp", "weka")}
         try:
-            learner._scheme()
+            learner.scheme_text()
         except SchemeError:
             engine["scikit-learn"] = sklearn.__version__
         return {
@@ -187,7 +187,7 @@ class _Experiment:
 
 
 def _describe(name: str, dataset: Dataset) -> dict[str, Any]:
-    table, path = dataset._table, dataset._path
+    table, path = dataset.table, dataset.path
     sha256 = None
     if path is not None and path.is_file():
         with path.open("rb") as file:
@@ -211,7 +211,7 @@ def _prepare_folder(folder: Path, datasets: Mapping[str, Dataset]) -> Path:
         raise WekarpError(f"Cannot make the output folder {folder}: {error.strerror}.") from error
     is_ours = any((folder / name).exists() for name in (store.FILE_NAME, "experiment.json"))
     for name in _RESULT_FILES:
-        check_output(folder / name, *(dataset._path for dataset in datasets.values()))
+        check_output(folder / name, *(dataset.path for dataset in datasets.values()))
         if (folder / name).exists() and not is_ours:
             raise WekarpError(
                 f"{folder / name} was not written by wekarp. Choose another output folder."
@@ -220,7 +220,7 @@ def _prepare_folder(folder: Path, datasets: Mapping[str, Dataset]) -> Path:
 
 
 def _pool(datasets: Mapping[str, Dataset], jobs: int, client: Any) -> Pool:
-    tables = {name: dataset._table for name, dataset in datasets.items()}
+    tables = {name: dataset.table for name, dataset in datasets.items()}
     if client is not None:
         return ClusterPool(tables, client)
     if jobs > 1:

@@ -14,7 +14,7 @@ import numpy as np
 
 from wekarp.data.table import Table
 from wekarp.errors import WekarpError
-from wekarp.experiment.bench import Cell, Measures
+from wekarp.experiment.batches import Cell, Measures
 
 FILE_NAME = "folds.sqlite"
 FORMAT_VERSION = 1

@@ -10,7 +10,7 @@ from typing import Any, BinaryIO
 
 import cloudpickle
 
-from wekarp.experiment.bench import Bench, Outcome, describe
+from wekarp.experiment.batches import FoldRunner, Outcome, describe
 from wekarp.jvm import configure_jvm
 
 
@@ -23,10 +23,10 @@ def _listen(pipe: BinaryIO, requests: "queue.SimpleQueue[Any]") -> None:
         os._exit(0)
 
 
-def _answer(bench: Bench, pickled_batch: bytes) -> Outcome:
+def _answer(runner: FoldRunner, pickled_batch: bytes) -> Outcome:
     with warnings.catch_warnings(record=True) as caught:
         try:
-            outcome = bench.run(pickle.loads(pickled_batch))
+            outcome = runner.run(pickle.loads(pickled_batch))
         except Exception as error:
             outcome = Outcome(failure=describe(error))
     outcome.warnings = [(str(warning.message), warning.category) for warning in caught]
@@ -45,8 +45,8 @@ def main() -> None:
     while True:
         table, pickled_batch = requests.get()
         if table is not None:
-            bench = Bench(table)
-        replies.write(cloudpickle.dumps(_answer(bench, pickled_batch)))
+            runner = FoldRunner(table)
+        replies.write(cloudpickle.dumps(_answer(runner, pickled_batch)))
         replies.flush()
 
 

@@ -92,12 +92,6 @@ def rows_text(instances: Any) -> str:
     return bytes(java(_ROWS).written(instances)).decode()
 
 
-def instances_in(data: Any) -> Any:
-    """Return the Java Instances that `data` is or wraps, or else None."""
-    inner = getattr(data, "jobject", data)
-    return inner if hasattr(inner, "numInstances") and hasattr(inner, "relationName") else None
-
-
 @java_errors()
 def _java_text(text: str) -> Any:
     return java(f"{_ROWS}$Text")(text.encode())

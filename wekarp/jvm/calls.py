@@ -10,9 +10,9 @@ from typing import Any, TypeVar
 
 import jpype
 
-from wekarp._version import __version__
 from wekarp.errors import JavaError
 from wekarp.jvm.start import start
+from wekarp.version import __version__
 
 Outcome = TypeVar("Outcome")
 
@@ -48,7 +48,7 @@ def _translated(thrown: Any) -> JavaError:
     while (cause := causes[-1].getCause()) is not None and len(causes) < 10:
         causes.append(cause)
     if any(isinstance(cause, java(OUT_OF_MEMORY)) for cause in causes):
-        heap = java("java.lang.Runtime").getRuntime().maxMemory() // 2**20
+        heap = heap_megabytes()
         return JavaError(
             f"Java has run out of memory (its heap is {heap} MB). Allow it more, for example "
             f"with WEKARP_MAX_HEAP={2 * heap // 1024 + 1}g or configure_jvm(max_heap=...).",
@@ -100,3 +100,21 @@ def versions() -> dict[str, str]:
         "weka": str(java("weka.core.Version").VERSION).strip(),
         "java": str(java("java.lang.System").getProperty("java.version")),
     }
+
+
+def heap_megabytes() -> int:
+    return int(java("java.lang.Runtime").getRuntime().maxMemory()) // 2**20
+
+
+def physical_memory() -> int:
+    """Return the bytes of the machine, or of its container. Java knows this on every system."""
+    system = java("java.lang.management.ManagementFactory").getOperatingSystemMXBean()
+    return int(system.getTotalPhysicalMemorySize())
+
+
+@java_errors()
+def installed_packages() -> tuple[list[str], str]:
+    """Return the names of the user's WEKA packages, and the home that holds them."""
+    manager = java("weka.core.WekaPackageManager")
+    names = sorted(str(package.getName()) for package in manager.getInstalledPackages())
+    return names, str(manager.WEKA_HOME)

@@ -8,9 +8,11 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from wekarp.jvm import Header, java, java_errors, to_instances, to_java
+from wekarp.jvm.calls import java, java_errors
 from wekarp.jvm.folds import class_column
-from wekarp.jvm.instances import from_java
+from wekarp.jvm.header import Header
+from wekarp.jvm.instances import from_java, to_instances, to_java
+from wekarp.jvm.model import JavaModel
 
 _SERIALIZED_SIZE = "weka.experiment.SerializedSize"
 
@@ -123,11 +125,9 @@ def fold_measures(train: Rows, test: Rows, distributions: NDArray[np.float64]) -
 
 
 @java_errors()
-def model_measures(classifier: Any) -> dict[str, Any]:
-    """Return a fitted Java classifier's size and what it reports, such as measureTreeSize.
-
-    `classifier` is None for a model that does not live in the JVM.
-    """
+def model_measures(model: JavaModel | None) -> dict[str, Any]:
+    """Return a Java model's size and what it reports, such as measureTreeSize."""
+    classifier = None if model is None else model.classifier()
     measures: dict[str, Any] = {"Serialized_Model_Size": math.nan, "Summary": None}
     if classifier is not None:
         measures["Serialized_Model_Size"] = float(java(_SERIALIZED_SIZE).ofModel(classifier))

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from wekarp.jvm import java, java_errors, to_java
+from wekarp.jvm.calls import java, java_errors
+from wekarp.jvm.instances import to_java
 
 
 class Partition(NamedTuple):

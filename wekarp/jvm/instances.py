@@ -1,6 +1,6 @@
 """Arrays to WEKA's Instances and back, in bulk."""
 
-from typing import Any
+from typing import Any, NewType
 
 import jpype
 import numpy as np
@@ -11,6 +11,8 @@ from wekarp.jvm.header import Attribute, Header
 from wekarp.jvm.start import start
 
 Floats = NDArray[np.float64]
+# WEKA's Instances. The type has no methods, so mypy refuses a call on one outside this package.
+Instances = NewType("Instances", object)
 
 # In the order of the type constants of WEKA's Attribute.
 _KINDS = ("numeric", "nominal", "string", "date", "relational")
@@ -56,14 +58,14 @@ def empty_instances(header: Header) -> Any:
 @java_errors()
 def to_instances(
     header: Header, features: Floats, target: Floats, weights: Floats, sparse: NDArray[np.bool_]
-) -> Any:
+) -> Instances:
     """Return the rows as Instances; those flagged `sparse` are stored sparsely."""
     data = empty_instances(header)
     step = max(1, _CHUNK // len(header.attributes))
     for first in range(0, len(target), step):
         parts = (part[first : first + step] for part in (features, target, weights, sparse))
         java("weka.core.BulkRows").append(data, *map(to_java, parts))
-    return data
+    return Instances(data)
 
 
 @java_errors()
@@ -88,8 +90,11 @@ def _attribute(attribute: Any) -> Attribute:
 
 @java_errors()
 def arrays_of(data: Any) -> tuple[Floats, Floats, Floats, NDArray[np.bool_]]:
-    """Return the features, class, weights and sparse flags of Instances that have a class set."""
+    """Return the features, class, weights and sparse flags. The class is as `header_of` has it."""
     bulk = java("weka.core.BulkRows")
+    if data.classIndex() < 0:
+        data = java("weka.core.Instances")(data)
+        data.setClassIndex(data.numAttributes() - 1)
     rows, width = int(data.numInstances()), int(data.numAttributes()) - 1
     features = np.empty((rows, width))
     step = max(1, _CHUNK // (width + 1))
@@ -105,6 +110,14 @@ def arrays_of(data: Any) -> tuple[Floats, Floats, Floats, NDArray[np.bool_]]:
 
 
 @java_errors()
-def take_rows(data: Any, rows: NDArray[np.intp]) -> Any:
+def take_rows(data: Instances, rows: NDArray[np.intp]) -> Instances:
     """Return Instances of the chosen rows, sharing their values with `data`."""
-    return java("weka.core.BulkRows").take(data, to_java(rows))
+    return Instances(java("weka.core.BulkRows").take(data, to_java(rows)))
+
+
+def instances_in(data: Any) -> tuple[Instances, int, int] | None:
+    """Return the Instances that `data` is or wraps, with their rows and columns; or else None."""
+    inner = getattr(data, "jobject", data)
+    if not (hasattr(inner, "numInstances") and hasattr(inner, "relationName")):
+        return None
+    return inner, inner.numInstances(), inner.numAttributes()

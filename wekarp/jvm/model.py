@@ -77,6 +77,9 @@ class JavaModel:
         with java_errors():
             return [JavaModel(member) for member in self._fitted.members()]
 
+    def scheme(self) -> str:
+        return command_line(self.classifier())
+
     def text(self) -> str:
         with java_errors():
             return str(self._fitted.classifier().toString())

@@ -1,7 +1,6 @@
 """WEKA's configuration strings: class names, options, and the objects that they describe."""
 
 import difflib
-import re
 from collections.abc import Sequence
 from functools import cache
 from itertools import pairwise
@@ -11,9 +10,8 @@ import jpype
 
 from wekarp.errors import JavaError, SchemeError
 from wekarp.jvm.calls import java, java_errors
+from wekarp.jvm.classes import CLASS_NAME, classes_containing, classes_named, is_a, load_class
 
-FAST_IB1 = "weka.classifiers.lazy.FastIB1"
-_ORIGINAL_IB1 = "weka.classifiers.lazy.IB1"
 _KINDS = {
     "classifier": "weka.classifiers.Classifier",
     "filter": "weka.filters.Filter",
@@ -22,7 +20,6 @@ _KINDS = {
 # What an option's value may name: those kinds, and kernels, searches, distances and the like.
 _PART_TYPES = (*_KINDS.values(), "weka.core.OptionHandler", "weka.attributeSelection.ASEvaluation")
 _NOT_PARTS = ("weka.gui.", "weka.knowledgeflow.", "weka.experiment.", "weka.core.converters.")
-_CLASS_NAME = re.compile(r"\.?([a-z]\w*\.)*[A-Z][\w$]*")
 _FLAGS_THAT_TAKE_CLASSES = ("-A", "-B", "-E", "-F", "-K", "-M", "-Q", "-S", "-W")
 
 
@@ -46,11 +43,6 @@ def command_line(component: Any) -> str:
     return str(java("weka.core.Utils").toCommandLine(component)).strip()
 
 
-def serial_version(class_name: str) -> str:
-    """Return what the Experimenter records as a scheme's version."""
-    return str(java("java.io.ObjectStreamClass").lookup(_load(class_name)).getSerialVersionUID())
-
-
 @java_errors()
 def make(kind: str, text: str) -> Any:
     """Return the "classifier", "filter" or "evaluator" that a configuration string describes."""
@@ -58,7 +50,7 @@ def make(kind: str, text: str) -> Any:
         raise SchemeError(f"The {kind}'s configuration string is empty; it starts with a name.")
     name = resolve(kind, tokens[0])
     options = _strings(_with_full_names(tokens[1:]))
-    component = _load(name).getConstructor().newInstance()
+    component = load_class(name).getConstructor().newInstance()
     try:
         with java_errors():
             if isinstance(component, java("weka.core.OptionHandler")):
@@ -72,7 +64,7 @@ def make(kind: str, text: str) -> Any:
 @cache
 def resolve(kind: str, name: str) -> str:
     """Return the full name of the one class of this kind that has exactly this name."""
-    matches = [match for match in _classes_named(name) if _is_a(match, _KINDS[kind])]
+    matches = [match for match in classes_named(name) if is_a(match, _KINDS[kind])]
     if len(matches) == 1:
         return matches[0]
     if matches:
@@ -84,8 +76,8 @@ def _unknown(kind: str, name: str) -> SchemeError:
     package = _KINDS[kind].rpartition(".")[0]
     known = {
         full.rpartition(".")[2].lower(): full.rpartition(".")[2]
-        for full in _classes_containing(f"{package}.")
-        if "$" not in full and _is_a(full, _KINDS[kind])
+        for full in classes_containing(f"{package}.")
+        if "$" not in full and is_a(full, _KINDS[kind])
     }
     known |= {"ib1": "IB1"} if kind == "classifier" else {}
     close = difflib.get_close_matches(name.rpartition(".")[2].lower(), known, n=3, cutoff=0.65)
@@ -103,57 +95,21 @@ def _with_full_names(options: Sequence[str]) -> list[str]:
 
 def _full_value(flag: str, value: str) -> str:
     name = next(iter(value.split()), "")
-    if flag == "-W" and name[:1].isalpha() and not _classes_named(name):
+    if flag == "-W" and name[:1].isalpha() and not classes_named(name):
         raise _unknown("classifier", name)
-    if not flag.startswith("-") or not _CLASS_NAME.fullmatch(name):
+    if not flag.startswith("-") or not CLASS_NAME.fullmatch(name):
         return value
-    classes = _classes_named(name)
-    parts = [c for c in classes if _is_a(c, *_PART_TYPES) and not c.startswith(_NOT_PARTS)]
+    classes = classes_named(name)
+    parts = [c for c in classes if is_a(c, *_PART_TYPES) and not c.startswith(_NOT_PARTS)]
     if not parts:
         if classes and ("." in name or flag in _FLAGS_THAT_TAKE_CLASSES):
             raise SchemeError(f"{name} is not a WEKA classifier, a filter or a part of one.")
         return value
     # A search of BayesNet (-Q) is also called NaiveBayes.
-    likely = [c for c in parts if _is_a(c, _KINDS["classifier"]) != (flag == "-Q")] or parts
+    likely = [c for c in parts if is_a(c, _KINDS["classifier"]) != (flag == "-Q")] or parts
     if len(likely) > 1:
         raise SchemeError(f"{name} could be {' or '.join(likely)}. Give the full name.")
     return f"{likely[0]} {join_options(_with_full_names(split_options(value)[1:]))}".strip()
-
-
-@cache
-def _classes_named(name: str) -> tuple[str, ...]:
-    name = name.removeprefix(".")
-    if name in ("IB1", "lazy.IB1") or (name == _ORIGINAL_IB1 and _load(name) is None):
-        return (FAST_IB1,)
-    if not _CLASS_NAME.fullmatch(name):
-        return ()
-    if "." in name and _load(name) is not None:
-        return (name,)
-    found = _classes_containing(f".{name}")
-    return tuple(sorted({full for full in found if full.endswith(f".{name}")}))
-
-
-def _classes_containing(text: str) -> list[str]:
-    discovery = java("weka.core.ClassDiscovery")
-    discovery.clearCache()  # This is also what makes it list the classes for the first time.
-    return [str(name) for name in discovery.find(text)]
-
-
-def _is_a(name: str, *types: str) -> bool:
-    loaded = _load(name)
-    return (
-        loaded is not None
-        and not java("java.lang.reflect.Modifier").isAbstract(loaded.getModifiers())
-        and any(java(wanted).class_.isAssignableFrom(loaded) for wanted in types)
-    )
-
-
-def _load(name: str) -> Any:
-    """Return a class without running any of its code, or None if there is no such class."""
-    try:
-        return java("weka.core.WekaPackageClassLoaderManager").forName(name, False)
-    except jpype.JException:
-        return None
 
 
 def _option_fault(error: JavaError, text: str, component: Any) -> str:

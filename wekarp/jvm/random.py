@@ -11,6 +11,7 @@ class JavaRandom:
     """A seeded ``java.util.Random`` that draws whole arrays."""
 
     def __init__(self, seed: int) -> None:
+        self.first_seed = seed
         self._random = java("java.util.Random")(seed)
         self._bulk = java("weka.core.BulkRandom")
 

@@ -7,8 +7,8 @@ from typing import Any
 
 import jpype
 
-from wekarp._files import StrPath
 from wekarp.errors import JavaError
+from wekarp.files import StrPath
 
 _UNITS = {"k": 2**10, "m": 2**20, "g": 2**30}
 _SMALLEST_HEAP = 32 * 2**20

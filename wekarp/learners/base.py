@@ -1,7 +1,6 @@
-"""The scikit-learn contract, kept once for every estimator."""
+"""The scikit-learn contract, kept once for every estimator, and their interface on tables."""
 
-import inspect
-from functools import cache
+from collections.abc import Iterator
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -11,28 +10,30 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from wekarp.data import declared_labels, table_for_fit, table_for_predict
+from wekarp.data.learnable import check_learnable
 from wekarp.data.table import Table
 from wekarp.jvm import Header, interruptible
 from wekarp.jvm.instances import Floats
 from wekarp.learners.inputs import checked_features, checked_labels, has_names
 from wekarp.learners.parameters import SEED, Option, as_java_int
-
-Key = tuple[str, str, str]
+from wekarp.results.keys import SchemeKey
 
 
 class Learner(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
-    """A classifier with two faces: scikit-learn's for users, and one on tables for wekarp."""
+    """A classifier with two faces: scikit-learn's for users, and one on tables for wekarp.
 
-    _options: ClassVar[tuple[Option, ...]] = ()
-    # The fitted attributes that a model file holds, besides those of every learner.
-    _stored: ClassVar[tuple[str, ...]] = ()
+    A kind of learner defines `learn_table`, `table_distributions`, `model_text` and `scheme_key`.
+    All that it learns has a name that ends in an underscore.
+    """
 
-    _header: Header
-    _class_counts: NDArray[np.intp]
-    # The user's own objects for the declared classes; without them, labels are text.
-    _labels: NDArray[Any] | None = None
-    _has_names = True
-    _drawn_seed: int | None = None
+    scheme_options: ClassVar[tuple[Option, ...]] = ()
+
+    header_: Header
+    class_counts_: NDArray[np.intp]
+    labels_: NDArray[Any] | None
+    """The user's own objects for the declared classes; without them, labels are text."""
+    has_names_: bool
+    seed_: int | None
 
     def fit(self, X: Any, y: Any, sample_weight: ArrayLike | None = None) -> Self:
         """Learn from the rows that have a class.
@@ -46,26 +47,24 @@ class Learner(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         sample_weight : array-like of shape (n_rows,), optional
             Row weights, which the WEKA classifier treats as it would an ARFF file's.
         """
-        features = checked_features(X, self)
-        labels = checked_labels(y, self)
+        features, labels = checked_features(X, self), checked_labels(y, self)
         table = table_for_fit(features, labels, sample_weight)
-        fitted = self._fresh()  # So that a failed or interrupted fit changes nothing.
-        interruptible(lambda: fitted._fit(table))
-        fitted._labels = pd.Index(declared_labels(labels)).to_numpy()
-        fitted._has_names = has_names(X)
-        self.__dict__.update(fitted.__dict__)
+        fitted = interruptible(lambda: self.fit_table(table))
+        fitted.labels_ = pd.Index(declared_labels(labels)).to_numpy()
+        fitted.has_names_ = has_names(X)
+        self.__dict__.update(fitted.__dict__)  # So a failed or interrupted fit changes nothing.
         return self
 
     def predict(self, X: Any) -> NDArray[Any]:
         """Return the labels that WEKA would predict for these rows, in this order."""
         distributions = self._predicted(X)
-        return np.asarray(self._declared()[np.nan_to_num(distributions).argmax(axis=1)])
+        return np.asarray(self.declared_classes()[np.nan_to_num(distributions).argmax(axis=1)])
 
     def predict_proba(self, X: Any) -> Floats:
         """Return a probability for each of `classes_`."""
         distributions = self._predicted(X)
         shares = distributions[:, self._class_order()]
-        if distributions[:, self._class_counts == 0].any():
+        if distributions[:, self.class_counts_ == 0].any():
             # WEKA gives a share to declared classes that never occurred; scikit-learn cannot.
             shares[shares.sum(axis=1) == 0] = 1
             shares /= shares.sum(axis=1, keepdims=True)
@@ -75,150 +74,123 @@ class Learner(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def classes_(self) -> NDArray[Any]:
         """The sorted labels that occur in the training rows."""
         check_is_fitted(self)
-        return self._declared()[self._class_order()]
+        return self.declared_classes()[self._class_order()]
 
     @property
     def n_features_in_(self) -> int:
         check_is_fitted(self)
-        return len(self._header.features)
+        return len(self.header_.features)
 
     @property
     def feature_names_in_(self) -> NDArray[Any]:
         check_is_fitted(self)
-        if not self._has_names:
+        if not self.has_names_:
             raise AttributeError("The features that this estimator was fitted on had no names.")
-        return np.array([feature.name for feature in self._header.features], dtype=object)
+        return np.array([feature.name for feature in self.header_.features], dtype=object)
 
     def __sklearn_is_fitted__(self) -> bool:
-        return "_header" in self.__dict__
+        return "header_" in self.__dict__
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = tags.input_tags.sparse = True
         return tags
 
-    def _predicted(self, X: Any) -> Floats:
-        table = self._rows_of(X)
-        return interruptible(lambda: self._distributions(table))
-
-    def _rows_of(self, X: Any) -> Table:
-        check_is_fitted(self)
-        return table_for_predict(checked_features(X, self, self.n_features_in_), self._header)
-
-    def _declared(self) -> NDArray[Any]:
-        return np.array(self._header.classes, object) if self._labels is None else self._labels
-
-    def _class_order(self) -> NDArray[np.intp]:
-        seen = np.flatnonzero(self._class_counts)
-        labels = self._declared()[seen]
-        if labels.dtype == object and len({isinstance(label, str) for label in labels}) > 1:
-            labels = labels.astype(str)
-        return seen[np.argsort(labels, kind="stable")]
-
-    def _fit(self, table: Table) -> None:
-        """Learn from a table. Call it on a `_fresh` copy."""
-        self._check_parameters()
-        table.check_learnable()
-        self._drawn_seed = self._seed() if SEED in self._options else None
-        self._learn(table)
+    def fit_table(self, table: Table) -> Self:
+        """Return a copy that has learnt from a table."""
+        self.check_parameters()
+        check_learnable(table)
+        fitted = self.unfitted_copy()
+        fitted.seed_, fitted.labels_, fitted.has_names_ = fitted.current_seed(), None, True
+        fitted.learn_table(table)
         known = table.target[~np.isnan(table.target)].astype(np.intp)
-        self._class_counts = np.bincount(known, minlength=len(table.header.classes))
-        self._header = table.header
+        fitted.class_counts_ = np.bincount(known, minlength=len(table.header.classes))
+        fitted.header_ = table.header
+        return fitted
 
-    def _learn(self, table: Table) -> None:
+    def learn_table(self, table: Table) -> None:
         raise NotImplementedError
 
-    def _distributions(self, table: Table, resume: bool = False) -> Floats:
+    def table_distributions(self, table: Table, resume: bool = False) -> Floats:
         """Return rows by declared classes. With `resume`, go on from the last call's state."""
         raise NotImplementedError
 
-    def _key(self) -> Key:
-        """Return the class name, options and version under which results are stored."""
-        raise NotImplementedError
-
-    def _scheme(self) -> str:
-        """Return the configuration string, or raise a SchemeError if there can be none."""
-        name, options, _ = self._key()
-        return f"{name} {options}".strip()
-
-    def _java_scheme(self) -> str:
-        """Return the configuration string under which a WEKA meta-classifier can run this."""
-        return self._scheme()
-
-    def _text(self) -> str:
+    def model_text(self) -> str:
         """Describe the fitted model."""
         raise NotImplementedError
 
-    def _java_classifier(self) -> Any:
+    def scheme_key(self) -> SchemeKey:
+        """Return the class name, options and version under which results are filed."""
+        raise NotImplementedError
+
+    def scheme_text(self) -> str:
+        """Return the configuration string, or raise a SchemeError if there can be none."""
+        if (base := self.base_learner()) is not None:
+            base.scheme_text()
+        return self.scheme_key().configuration
+
+    def base_learner(self) -> "Learner | None":
         return None
 
-    def _check_parameters(self) -> None:
-        for option in self._options:
+    def table_of(self, X: Any) -> Table:
+        """Return rows to predict, under the training header."""
+        check_is_fitted(self)
+        return table_for_predict(checked_features(X, self, self.n_features_in_), self.header_)
+
+    def declared_classes(self) -> NDArray[Any]:
+        return np.array(self.header_.classes, object) if self.labels_ is None else self.labels_
+
+    def check_parameters(self) -> None:
+        for option in self.scheme_options:
             option.check(getattr(self, option.name), type(self).__name__)
 
-    def _option_words(self, **spelt: Any) -> list[str]:
+    def option_words(self, **spelt: Any) -> list[str]:
         """Return the flags for the parameters, or for the values `spelt` in their place."""
-        self._check_parameters()
-        if SEED in self._options:
-            spelt[SEED.name] = self._seed()
+        self.check_parameters()
+        spelt[SEED.name] = self.current_seed()
         return [
             word
-            for option in self._options
+            for option in self.scheme_options
             for word in option.words(spelt.get(option.name, getattr(self, option.name)))
         ]
 
-    def _fresh(self, **changed: Any) -> Self:
-        """Return an unfitted copy. It may share a base, since a base is never fitted itself."""
-        kind: type = type(self)
-        given = {name: getattr(self, name) for name in _parameter_names(kind)}
-        return type(self)(**(given | changed))
+    def unfitted_copy(self, **changed: Any) -> Self:
+        """It may share a base with the original, since a base is never fitted itself."""
+        copy = object.__new__(type(self))
+        copy.__dict__ = {k: v for k, v in vars(self).items() if not k.endswith("_")} | changed
+        return copy
 
-    def _seed(self) -> int | None:
-        """Return the seed, drawing one if the user left it open; None if nothing is random."""
-        if SEED not in self._options:
+    def reseeded(self, seed: int | None = None, shift: int = 0) -> Self:
+        """Return an unfitted copy with `seed`, or else its own seed fixed and larger by `shift`."""
+        if (own := self.current_seed()) is None:
+            return self.unfitted_copy()
+        return self.unfitted_copy(random_state=as_java_int(own + shift) if seed is None else seed)
+
+    def current_seed(self) -> int | None:
+        """Return the seed, drawing one if the user left it open; None if it takes none."""
+        if SEED not in self.scheme_options:
             return None
         SEED.check(self.random_state, type(self).__name__)
         if isinstance(self.random_state, int | np.integer):
             return as_java_int(int(self.random_state))
-        if self._drawn_seed is not None:
-            return self._drawn_seed
+        if (drawn := getattr(self, "seed_", None)) is not None:
+            return int(drawn)
         return int((self.random_state or np.random.RandomState()).randint(2**31 - 1))
 
-    def _with_seed(self, seed: int) -> Self:
-        """Return an unfitted copy that has this seed, if it takes one."""
-        return self._fresh(random_state=seed) if SEED in self._options else self._fresh()
+    def _predicted(self, X: Any) -> Floats:
+        table = self.table_of(X)
+        return interruptible(lambda: self.table_distributions(table))
 
-    def _seed_shifted(self, by: int) -> Self:
-        """Return an unfitted copy whose seed is fixed, and larger by `by`."""
-        seed = self._seed()
-        return self._fresh() if seed is None else self._with_seed(as_java_int(seed + by))
-
-    def _state(self) -> dict[str, Any]:
-        """Return what fitting found. The keys are part of the model file's format."""
-        labels = self._labels
-        return {
-            "header": self._header,
-            "class_counts": self._class_counts,
-            "labels": _plain(labels) if labels is not None and labels.dtype == object else labels,
-            "has_names": self._has_names,
-            **{name.strip("_"): getattr(self, name) for name in self._stored},
-        }
-
-    def _restore(self, state: dict[str, Any]) -> None:
-        labels = state["labels"]
-        self._labels = np.array(labels, dtype=object) if isinstance(labels, list) else labels
-        self._class_counts = state["class_counts"]
-        self._has_names = state["has_names"]
-        self._header = state["header"]
-        for name in self._stored:
-            setattr(self, name, state[name.strip("_")])
+    def _class_order(self) -> NDArray[np.intp]:
+        seen = np.flatnonzero(self.class_counts_)
+        labels = self.declared_classes()[seen]
+        if labels.dtype == object and len({isinstance(label, str) for label in labels}) > 1:
+            labels = labels.astype(str)
+        return seen[np.argsort(labels, kind="stable")]
 
 
-def _plain(labels: NDArray[Any]) -> list[Any]:
-    values = (label.item() if isinstance(label, np.generic) else label for label in labels)
-    return [value if isinstance(value, str | int | float) else str(value) for value in values]
-
-
-@cache
-def _parameter_names(kind: type) -> tuple[str, ...]:
-    return tuple(inspect.signature(kind).parameters)
+def with_bases(learner: Learner | None) -> Iterator[Learner]:
+    """Yield a learner, its base, that one's base, and so on."""
+    while learner is not None:
+        yield learner
+        learner = learner.base_learner()

@@ -11,24 +11,28 @@ from sklearn.compose import ColumnTransformer
 from sklearn.preprocessing import OneHotEncoder, OrdinalEncoder, TargetEncoder
 from sklearn.utils.validation import has_fit_parameter
 
-from wekarp.data import frames
+from wekarp.data.memory import frames
 from wekarp.data.table import Table
 from wekarp.errors import SchemeError
 from wekarp.jvm.instances import Floats
 from wekarp.jvm.options import command_line
-from wekarp.learners.base import Key, Learner
-from wekarp.learners.indicators import indicators
+from wekarp.learners.base import Learner
 from wekarp.learners.weka_classifier import WekaClassifier
+from wekarp.results.keys import SchemeKey
+from wekarp.steps.columns import indicators
 
 _READ_FRAMES = (ColumnTransformer, OneHotEncoder, OrdinalEncoder, TargetEncoder, Learner)
 
 
-def learner_for(classifier: Any) -> Learner:
-    """Return a learner for a wekarp, scikit-learn or python-weka-wrapper3 classifier."""
+def as_learner(classifier: Any) -> Learner:
+    """Return a learner for a configuration string, or for any library's classifier."""
     if isinstance(classifier, Learner):
         return classifier
     if isinstance(classifier, str):
-        return WekaClassifier(classifier)
+        # A string may name any estimator, so this is the one import that goes against the layers.
+        from wekarp.schemes import from_scheme
+
+        return from_scheme(classifier)
     if isinstance(classifier, type):
         name = classifier.__name__
         raise SchemeError(f"{name} is a class. Pass an instance of it: {name}().")
@@ -51,22 +55,22 @@ class SklearnLearner(Learner):
     def __init__(self, estimator: Any) -> None:
         self.estimator = estimator
 
-    def _learn(self, table: Table) -> None:
+    def learn_table(self, table: Table) -> None:
         rows = table.labelled()
         parts = (self.estimator, *self.estimator.get_params().values())
-        self._reads_frames = any(isinstance(part, _READ_FRAMES) for part in parts)
-        self._labels = _typed(table.header.classes)
+        self.reads_frames_ = any(isinstance(part, _READ_FRAMES) for part in parts)
+        self.labels_ = _typed(table.header.classes)
         is_weighted = (rows.weights != 1).any() and has_fit_parameter(
             self.estimator, "sample_weight"
         )
         self.estimator_ = clone(self.estimator).fit(
             self._features(rows),
-            self._labels[rows.target.astype(np.intp)],
+            self.labels_[rows.target.astype(np.intp)],
             **({"sample_weight": rows.weights} if is_weighted else {}),
         )
 
-    def _distributions(self, table: Table, resume: bool = False) -> Floats:
-        declared, features = self._declared(), self._features(table)
+    def table_distributions(self, table: Table, resume: bool = False) -> Floats:
+        declared, features = self.declared_classes(), self._features(table)
         if not len(table):
             return np.zeros((0, len(declared)))
         if not hasattr(self.estimator_, "predict_proba"):
@@ -78,42 +82,32 @@ class SklearnLearner(Learner):
         return distributions
 
     def _features(self, table: Table) -> Any:
-        if self._reads_frames:
+        if self.reads_frames_:
             return frames.to_frame(table.header.features, table.features, datetimes=False)
-        return indicators(table.features, table.header.label_counts, missing_label=0)
+        return indicators(table, missing_label=0)
 
-    def _key(self) -> Key:
+    def scheme_key(self) -> SchemeKey:
         parameters = sorted(self.estimator.get_params(deep=False).items())
         options = " ".join(f"{name}={_spelt(value)}" for name, value in parameters)
-        return _full_name(type(self.estimator)), options, str(sklearn.__version__)
+        return SchemeKey(_full_name(type(self.estimator)), options, str(sklearn.__version__))
 
-    def _scheme(self) -> str:
+    def scheme_text(self) -> str:
         raise SchemeError(
             f"{type(self.estimator).__name__} is a scikit-learn classifier, which has no WEKA "
             "configuration string."
         )
 
-    def _text(self) -> str:
+    def model_text(self) -> str:
         return repr(self.estimator_)
 
-    def _seeds(self) -> dict[str, Any]:
-        parameters = sorted(self.estimator.get_params().items())
-        return {name: seed for name, seed in parameters if name.split("__")[-1] == "random_state"}
-
-    def _seed(self) -> int | None:
-        fixed = (seed for seed in self._seeds().values() if isinstance(seed, int | np.integer))
-        return next(map(int, fixed), None)
-
-    def _with_seed(self, seed: int) -> Self:
-        return self._reseeded(dict.fromkeys(self._seeds(), seed))
-
-    def _seed_shifted(self, by: int) -> Self:
-        seeds = self._seeds().items()
-        return self._reseeded({n: s + by for n, s in seeds if isinstance(s, int | np.integer)})
-
-    def _reseeded(self, seeds: dict[str, Any]) -> Self:
-        usable = {name: int(seed) % 2**32 for name, seed in seeds.items()}
-        return self._fresh(estimator=clone(self.estimator).set_params(**usable))
+    def reseeded(self, seed: int | None = None, shift: int = 0) -> Self:
+        seeds = {
+            name: (int(own) + shift if seed is None else seed) % 2**32
+            for name, own in self.estimator.get_params().items()
+            if name.split("__")[-1] == "random_state"
+            and (seed is not None or isinstance(own, int | np.integer))
+        }
+        return self.unfitted_copy(estimator=clone(self.estimator).set_params(**seeds))
 
 
 def _typed(classes: tuple[str, ...]) -> NDArray[Any]:

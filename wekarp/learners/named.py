@@ -7,9 +7,10 @@ from sklearn.utils.validation import check_is_fitted
 
 from wekarp.data.table import Table
 from wekarp.errors import SchemeError
+from wekarp.jvm.classes import FAST_IB1
 from wekarp.jvm.instances import Floats
-from wekarp.jvm.options import FAST_IB1, command_line
-from wekarp.learners.foreign import learner_for
+from wekarp.learners.base import Learner, with_bases
+from wekarp.learners.foreign import as_learner
 from wekarp.learners.parameters import (
     COUNT,
     MEMBERS,
@@ -33,10 +34,10 @@ _SHARE_OR_COUNT = Rule(
 class NamedLearner(JavaLearner):
     """A WEKA classifier whose options are parameters."""
 
-    _class_name: ClassVar[str]
+    weka_class: ClassVar[str]
 
-    def _configuration(self) -> str:
-        return " ".join([self._class_name, *self._option_words()])
+    def weka_configuration(self) -> str:
+        return " ".join([self.weka_class, *self.option_words()])
 
 
 class NamedEnsemble(NamedLearner):
@@ -47,27 +48,39 @@ class NamedEnsemble(NamedLearner):
     @property
     def estimators_(self) -> list[WekaClassifier]:
         check_is_fitted(self)
-        state, members = self._state(), []
-        for model in self._model.members():
-            members.append(WekaClassifier(command_line(model.classifier())))
-            members[-1]._restore(state | {"model": model})
-        return members
+        learnt = {name: value for name, value in vars(self).items() if name.endswith("_")}
+        return [
+            WekaClassifier(model.scheme()).unfitted_copy(**learnt | {"model_": model})
+            for model in self.model_.members()
+        ]
 
-    def _member_distributions(self, table: Table) -> Iterator[Floats]:
-        return (member._distributions(table) for member in self.estimators_)
+    def member_distributions(self, table: Table) -> Iterator[Floats]:
+        return (member.table_distributions(table) for member in self.estimators_)
 
-    def _ballot(self, distributions: Floats) -> Floats:
+    def ballot(self, distributions: Floats) -> Floats:
         return distributions
 
-    def _configuration(self) -> str:
-        base = WekaClassifier("REPTree") if self.estimator is None else learner_for(self.estimator)
+    def base_learner(self) -> Learner:
+        return as_learner("REPTree" if self.estimator is None else self.estimator)
+
+    def weka_configuration(self) -> str:
         try:
-            name, _, options = base._java_scheme().partition(" ")
+            name, _, options = java_scheme(self.base_learner()).partition(" ")
         except SchemeError as error:
             raise SchemeError(
                 f"{type(self).__name__} is WEKA's, and needs a base that exists in Java. {error}"
             ) from error
-        return f"{super()._configuration()} -W {name} -- {options}"
+        return f"{super().weka_configuration()} -W {name} -- {options}"
+
+
+def java_scheme(learner: Learner) -> str:
+    """Return the configuration string under which WEKA runs a learner, or its twin."""
+    scheme = learner.scheme_text()
+    for each in with_bases(learner):
+        if getattr(each, "weka_class", "").startswith("wekarp."):
+            name = type(each).__name__
+            raise SchemeError(f"{name} is Python alone; make it the outer classifier instead.")
+    return scheme
 
 
 class IB1(NamedLearner):
@@ -97,8 +110,8 @@ class IB1(NamedLearner):
     'high'
     """
 
-    _class_name = FAST_IB1
-    _options = (Option("frozen_ranges", "-frozen-ranges", SWITCH),)
+    weka_class = FAST_IB1
+    scheme_options = (Option("frozen_ranges", "-frozen-ranges", SWITCH),)
 
     def __init__(self, *, frozen_ranges: bool = False) -> None:
         self.frozen_ranges = frozen_ranges
@@ -120,8 +133,8 @@ class NaiveBayes(NamedLearner):
         The sorted labels that occur.
     """
 
-    _class_name = "weka.classifiers.bayes.NaiveBayes"
-    _options = (Option("kernel_estimator", "-K", SWITCH), Option("discretize", "-D", SWITCH))
+    weka_class = "weka.classifiers.bayes.NaiveBayes"
+    scheme_options = (Option("kernel_estimator", "-K", SWITCH), Option("discretize", "-D", SWITCH))
 
     def __init__(self, *, kernel_estimator: bool = False, discretize: bool = False) -> None:
         self.kernel_estimator = kernel_estimator
@@ -150,8 +163,8 @@ class Bagging(NamedEnsemble):
         The sorted labels that occur.
     """
 
-    _class_name = "weka.classifiers.meta.Bagging"
-    _options = (MEMBERS, Option("bag_percent", "-P", COUNT), SEED)
+    weka_class = "weka.classifiers.meta.Bagging"
+    scheme_options = (MEMBERS, Option("bag_percent", "-P", COUNT), SEED)
 
     def __init__(
         self,
@@ -189,8 +202,8 @@ class RandomSubSpace(NamedEnsemble):
         The sorted labels that occur.
     """
 
-    _class_name = "weka.classifiers.meta.RandomSubSpace"
-    _options = (MEMBERS, Option("max_features", "-P", _SHARE_OR_COUNT), SEED)
+    weka_class = "weka.classifiers.meta.RandomSubSpace"
+    scheme_options = (MEMBERS, Option("max_features", "-P", _SHARE_OR_COUNT), SEED)
 
     def __init__(
         self,
@@ -210,8 +223,8 @@ class RandomSubSpace(NamedEnsemble):
         tags.classifier_tags.poor_score = True  # On two features that are both needed.
         return tags
 
-    def _check_parameters(self) -> None:
-        super()._check_parameters()
+    def check_parameters(self) -> None:
+        super().check_parameters()
         if self.max_features == 1 and not is_whole(self.max_features, 1):
             raise SchemeError(
                 "max_features=1.0 of RandomSubSpace is ambiguous: scikit-learn reads it as all "

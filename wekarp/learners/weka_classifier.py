@@ -1,13 +1,15 @@
 """Any WEKA classifier as an estimator."""
 
-from typing import Any, Self
+from typing import Self
 
 from wekarp.data.table import Table
 from wekarp.errors import DataError, JavaError, SchemeError
+from wekarp.jvm.classes import serial_version
 from wekarp.jvm.instances import Floats
 from wekarp.jvm.model import JavaModel, full_scheme, scheme_seed
-from wekarp.jvm.options import serial_version
-from wekarp.learners.base import Key, Learner
+from wekarp.learners.base import Learner
+from wekarp.learners.parameters import as_java_int
+from wekarp.results.keys import SchemeKey
 
 # What WEKA throws when a classifier's capabilities rule the data out.
 _UNSUITABLE = (
@@ -21,32 +23,29 @@ _UNSUITABLE = (
 class JavaLearner(Learner):
     """A learner that runs in the JVM."""
 
-    _stored = ("_model",)
+    model_: JavaModel
 
-    def _configuration(self) -> str:
+    def weka_configuration(self) -> str:
         """Return a configuration string, which may use short names and leave out defaults."""
         raise NotImplementedError
 
-    def _key(self) -> Key:
-        name, _, options = full_scheme(self._configuration()).partition(" ")
-        return name, options, serial_version(name)
+    def scheme_key(self) -> SchemeKey:
+        name, _, options = full_scheme(self.weka_configuration()).partition(" ")
+        return SchemeKey(name, options, serial_version(name))
 
-    def _learn(self, table: Table) -> None:
+    def learn_table(self, table: Table) -> None:
         try:
-            self._model = JavaModel.fit(self._configuration(), table.instances())
+            self.model_ = JavaModel.fit(self.weka_configuration(), table.instances())
         except JavaError as error:
             if error.java_class not in _UNSUITABLE:
                 raise
             raise DataError(f"{error} Choose another classifier, or change the data.") from error
 
-    def _distributions(self, table: Table, resume: bool = False) -> Floats:
-        return self._model.distributions(table.instances(), resume)
+    def table_distributions(self, table: Table, resume: bool = False) -> Floats:
+        return self.model_.distributions(table.instances(), resume)
 
-    def _text(self) -> str:
-        return self._model.text()
-
-    def _java_classifier(self) -> Any:
-        return self._model.classifier()
+    def model_text(self) -> str:
+        return self.model_.text()
 
 
 class WekaClassifier(JavaLearner):
@@ -76,7 +75,7 @@ class WekaClassifier(JavaLearner):
     def __init__(self, scheme: str = "ZeroR") -> None:
         self.scheme = scheme
 
-    def _configuration(self) -> str:
+    def weka_configuration(self) -> str:
         if not isinstance(self.scheme, str):
             raise SchemeError(
                 'scheme of WekaClassifier must be a string, such as "J48 -C 0.1"; '
@@ -84,10 +83,8 @@ class WekaClassifier(JavaLearner):
             )
         return self.scheme
 
-    def _seed(self) -> int | None:
-        return scheme_seed(self._configuration())
-
-    def _with_seed(self, seed: int) -> Self:
-        if self._seed() is None:
-            return self._fresh()
-        return self._fresh(scheme=full_scheme(self.scheme, seed))
+    def reseeded(self, seed: int | None = None, shift: int = 0) -> Self:
+        if (own := scheme_seed(self.weka_configuration())) is None:
+            return self.unfitted_copy()
+        seed = as_java_int(own + shift) if seed is None else seed
+        return self.unfitted_copy(scheme=full_scheme(self.scheme, seed))

@@ -40,13 +40,13 @@ def save(entry: Entry, path: Path) -> None:
     """Download and cut a data set. The file appears only once it is whole."""
     table = _cut(entry, _parts(entry))
     path.parent.mkdir(parents=True, exist_ok=True)
-    write(Dataset._of(table), path)
+    write(Dataset.of_table(table), path)
 
 
 def verdict(entry: Entry, path: Path) -> str:
     """Read a saved file, and say whether it is the catalogue's data set."""
     try:
-        found = Fingerprint.of(load(path)._table)
+        found = Fingerprint.of(load(path).table)
     except DataError as error:
         raise DataError(f"{error} To replace the file, give --force.") from error
     difference = found.difference_from(entry.fingerprint)

@@ -50,7 +50,7 @@ class Fingerprint:
 
     def has_rows_of(self, other: "Fingerprint") -> bool:
         """Whether both hold the same rows in the same classes, in any order."""
-        return sorted(self._occurring) == sorted(other._occurring)
+        return sorted(self.occurring) == sorted(other.occurring)
 
     def difference_from(self, ours: "Fingerprint") -> str | None:
         """Say, in a phrase, the gravest way in which this data is not `ours`."""
@@ -58,7 +58,7 @@ class Fingerprint:
             ("features", self.features, ours.features),
             ("rows", self.rows, ours.rows),
             ("nominal features", self.nominal, ours.nominal),
-            ("classes", len(self._occurring), len(ours._occurring)),
+            ("classes", len(self.occurring), len(ours.occurring)),
         ):
             if found != wanted:
                 return f"{found} {what} instead of {wanted}"
@@ -66,12 +66,12 @@ class Fingerprint:
             return "the same shape, but other values"
         if self.order != ours.order:
             return "the same rows in another order, which gives other folds"
-        if self._occurring != ours._occurring:
+        if self.occurring != ours.occurring:
             return "the same rows with the classes declared in another order, which decides ties"
         return None
 
     @property
-    def _occurring(self) -> list[str]:
+    def occurring(self) -> list[str]:
         return [digest for digest in self.classes.values() if digest]
 
 

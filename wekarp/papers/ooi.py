@@ -11,7 +11,7 @@ from wekarp.papers.paper import Column, Paper, published
 from wekarp.papers.reproduction import Reproduction
 from wekarp.papers.tables import coverage, gap, listed, signed
 from wekarp.results.grid import Cell, Grid, Row, fixed
-from wekarp.stats._outcome import Tally, format_p
+from wekarp.stats.outcome import Tally, format_p
 
 NB, RLO = "NB", "RLO"
 SHARES = {f"RLO-TT-{percent}": percent for percent in range(10, 100, 10)}

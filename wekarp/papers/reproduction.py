@@ -13,13 +13,13 @@ from wekarp.data import Dataset, as_dataset, data_files
 from wekarp.data.sources import split_name
 from wekarp.errors import DataError, WekarpError, WekarpWarning
 from wekarp.experiment.runner import run_experiment
+from wekarp.learners.foreign import as_learner
 from wekarp.papers.catalogue import cache_folder, catalogue
 from wekarp.papers.fingerprint import Fingerprint
 from wekarp.papers.paper import Accuracy, Paper, PrintedRow
 from wekarp.results import Results
 from wekarp.results.grid import fixed
 from wekarp.results.measures import DEFAULT_METRIC
-from wekarp.schemes import as_learner
 
 
 @dataclass(frozen=True)
@@ -105,7 +105,7 @@ def reproduce(
                 continue
             try:
                 found[file] = as_dataset(paths[file])
-                paper.protocol.check(found[file]._table, file)
+                paper.protocol.check(found[file].table, file)
             except DataError as error:
                 unusable[file] = str(error)
         if not {*missing, *unusable}.intersection(row.files):
@@ -114,8 +114,8 @@ def reproduce(
         raise DataError(_nothing_to_run(paper, folders, missing, unusable))
 
     for file, dataset in datasets.items():
-        if how := Fingerprint.of(dataset._table).difference_from(catalogue()[file].fingerprint):
-            altered[file] = f"{dataset._path} has {how}."
+        if how := Fingerprint.of(dataset.table).difference_from(catalogue()[file].fingerprint):
+            altered[file] = f"{dataset.path} has {how}."
     # The report repeats these, but it may be an hour away.
     if missing:
         _warn(f"Not found, and left out: {', '.join(missing)}. Try `wekarp fetch {paper.name}`.")

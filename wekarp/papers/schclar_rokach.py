@@ -11,8 +11,8 @@ from wekarp.papers.paper import Accuracy, Column, Paper, PrintedRow
 from wekarp.papers.reproduction import Reproduction
 from wekarp.papers.tables import coverage, gap, listed, shown, signed
 from wekarp.results.grid import Cell, Grid, Row, fixed
-from wekarp.stats._across import SignedRanks
-from wekarp.stats._outcome import Outcome, format_p
+from wekarp.stats.across import SignedRanks
+from wekarp.stats.outcome import Outcome, format_p
 
 PROJECTION, BAGGING, IB1, SUBSPACES = "Projection", "Bagged IB1", "IB1", "RandomSubSpace"
 _FOLDS = 10

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from wekarp.papers.paper import Accuracy
 from wekarp.papers.reproduction import Reproduction
 from wekarp.report import render
-from wekarp.report._tables import key
+from wekarp.report.sections import key
 from wekarp.results.grid import Grid, fixed
 
 

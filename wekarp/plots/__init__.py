@@ -3,8 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from wekarp.plots._ranks import critical_difference
-from wekarp.plots._scatter import accuracy_against_time, pairwise_scatter
+from wekarp.plots.ranks import critical_difference
+from wekarp.plots.scatter import accuracy_against_time, pairwise_scatter
 
 if TYPE_CHECKING:
     from wekarp.plots.ensemble import accuracy_by_size, distance_distortion, kappa_error

@@ -54,11 +54,6 @@ def distance_distortion(ensemble: Any, X: Any, *, ax: Axes | None = None) -> Axe
     return ax
 
 
-def check_plottable(learner: Any) -> None:
-    """Refuse, before any work is done, a classifier that has no members to plot."""
-    diagnostics._ensemble_in(learner)
-
-
 def save_diagnostics(fitted: Any, test: Table, folder: Path) -> None:
     """Save each plot that applies as PDF and PNG."""
     codes = np.nan_to_num(test.target, nan=-1).astype(int)
@@ -67,7 +62,7 @@ def save_diagnostics(fitted: Any, test: Table, folder: Path) -> None:
         "kappa-error": kappa_error(fitted, test, y, ax=detached_axes()),
         "accuracy-by-size": accuracy_by_size(fitted, test, y, ax=detached_axes()),
     }
-    if hasattr(diagnostics._ensemble_in(fitted), "components_"):
+    if hasattr(diagnostics.ensemble_in(fitted), "components_"):
         plots["distance-distortion"] = distance_distortion(fitted, test, ax=detached_axes())
     folder.mkdir(exist_ok=True)
     for name, ax in plots.items():

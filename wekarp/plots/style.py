@@ -8,7 +8,7 @@ import matplotlib as mpl
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from wekarp._files import StrPath, replacing
+from wekarp.files import StrPath, replacing
 from wekarp.results.grid import one_line
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart, less the faint yellow.

@@ -11,8 +11,8 @@ from matplotlib.axes import Axes
 
 from wekarp import plots
 from wekarp.errors import DataError, WekarpWarning
-from wekarp.plots._ranks import diagram_size
-from wekarp.plots._scatter import PAIR_SIZE, TIME_SIZE, draw_pair
+from wekarp.plots.ranks import diagram_size
+from wekarp.plots.scatter import PAIR_SIZE, TIME_SIZE, draw_pair
 from wekarp.plots.style import Size, detached_axes, save_figure
 from wekarp.results import Results
 from wekarp.results.analysis import Analysis

@@ -8,14 +8,14 @@ import numpy as np
 import pandas as pd
 
 from wekarp import stats
-from wekarp._files import printable
 from wekarp.errors import DataError
-from wekarp.results._keys import TEST_ROWS, TRAINING_ROWS, Failure
+from wekarp.files import printable
 from wekarp.results.grid import Cell, Grid, Row, fixed
+from wekarp.results.keys import TEST_ROWS, TRAINING_ROWS, Failure
 from wekarp.results.measures import in_words, lower_is_better
-from wekarp.stats._estimates import Posterior
-from wekarp.stats._inputs import check_level, check_not_negative
-from wekarp.stats._outcome import Outcome, Tally, count_verdicts
+from wekarp.stats.estimates import Posterior
+from wekarp.stats.inputs import check_level, check_not_negative
+from wekarp.stats.outcome import Outcome, Tally, count_verdicts
 
 SIGNIFICANCE_TESTS = ("corrected-t", "paired-t", "mann-whitney", "bayesian")
 MOST_DECIMALS = 12

@@ -1,9 +1,9 @@
 """Tests of significance on plain arrays. Each result prints its test, tails, correction and p."""
 
-from wekarp.stats._across import friedman, holm, nemenyi, wilcoxon
-from wekarp.stats._estimates import bayesian_t_test, binomial_interval
-from wekarp.stats._outcome import tally
-from wekarp.stats._paired import corrected_t_test, mann_whitney, paired_t_test
+from wekarp.stats.across import friedman, holm, nemenyi, wilcoxon
+from wekarp.stats.estimates import bayesian_t_test, binomial_interval
+from wekarp.stats.outcome import tally
+from wekarp.stats.paired import corrected_t_test, mann_whitney, paired_t_test
 
 __all__ = [
     "bayesian_t_test",

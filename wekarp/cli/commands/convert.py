@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
-from wekarp._files import check_output
 from wekarp.cli.options import Encoding, Ignore, Target
+from wekarp.files import check_output
 
 
 def convert(
@@ -28,5 +28,5 @@ def convert(
     check_format(output)
     dataset = load(source, target=target, ignore=ignore, encoding=encoding)
     write(dataset, output)
-    columns = len(dataset._table.header.attributes)
+    columns = len(dataset.table.header.attributes)
     print(f"Wrote {output}: {len(dataset):,} rows of {columns:,} columns.", file=sys.stderr)

@@ -3,16 +3,13 @@
 import json
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from wekarp._files import check_output, replacing, spreadsheet_text
 from wekarp.cli import running
 from wekarp.cli.options import Encoding, Ignore, Scheme, Target
-
-if TYPE_CHECKING:
-    import pandas as pd
+from wekarp.files import check_output
 
 
 def evaluate(
@@ -43,15 +40,17 @@ def evaluate(
 ) -> None:
     """Evaluate one classifier on one data set, as WEKA's Explorer does."""
     from wekarp import experiment
-    from wekarp.schemes import as_learner
+    from wekarp.data.writing import writing_text
+    from wekarp.learners.foreign import as_learner
 
     check_output(predictions, data, test)
     check_output(plots, data, test)
     learner = as_learner(scheme)
     if plots is not None:
-        from wekarp.plots.ensemble import check_plottable, save_diagnostics
+        from wekarp.diagnostics import ensemble_in
+        from wekarp.plots.ensemble import save_diagnostics
 
-        check_plottable(learner)
+        ensemble_in(learner)  # It refuses a classifier that has no members.
     result = experiment.evaluate(
         learner,
         data,
@@ -70,15 +69,7 @@ def evaluate(
         print(result, flush=True)
         print(f"To paste into WEKA's GUI: {result.scheme}", file=sys.stderr)
     if predictions is not None:
-        _write_predictions(result.predictions, predictions)
+        with writing_text(predictions) as file:
+            file.write(result.predictions_text())
     if plots is not None:
-        save_diagnostics(*result._first_fold, plots)
-
-
-def _write_predictions(frame: "pd.DataFrame", path: Path) -> None:
-    labels = {
-        column: frame[column].astype(object).map(spreadsheet_text, na_action="ignore")
-        for column in ("actual", "predicted")
-    }
-    with replacing(path) as scratch:
-        frame.assign(**labels).to_csv(scratch, index=False)
+        save_diagnostics(*result.first_fold, plots)

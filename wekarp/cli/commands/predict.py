@@ -7,8 +7,8 @@ from typing import Annotated
 
 import typer
 
-from wekarp._files import check_output
 from wekarp.cli.options import Encoding
+from wekarp.files import check_output
 
 
 def predict(
@@ -37,7 +37,7 @@ def predict(
     stored = read_model(model)
     learner = stored.estimator
     text = predictions_text(
-        data, encoding, learner._header, stored.ignored, learner._distributions, delimiter
+        data, encoding, learner.header_, stored.ignored, learner.table_distributions, delimiter
     )
     with nullcontext(sys.stdout) if output is None else writing_text(output) as file:
         file.writelines(text)

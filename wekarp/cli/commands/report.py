@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from wekarp._files import check_output, replacing
+from wekarp.files import check_output, replacing
 
 
 class Format(StrEnum):
@@ -84,7 +84,7 @@ def report(
     """Turn saved results into tables, tests of significance and plots."""
     from wekarp.report import compose, format_of
     from wekarp.results import load_results
-    from wekarp.results._store import result_files
+    from wekarp.results.folder import result_files
 
     check_output(output, *(file for source in sources for file in result_files(source)))
     chosen = form or format_of(output)

@@ -7,8 +7,8 @@ from typing import Annotated
 
 import typer
 
-from wekarp._files import replacing
 from wekarp.cli import running
+from wekarp.files import replacing
 
 
 class PaperName(StrEnum):

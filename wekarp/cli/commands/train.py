@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
-from wekarp._files import check_output
 from wekarp.cli.options import Encoding, Ignore, Scheme, Target
+from wekarp.files import check_output
 
 
 def train(
@@ -23,18 +23,17 @@ def train(
 ) -> None:
     """Train a classifier on all of a data set, and save it for predict."""
     from wekarp.data import as_dataset
-    from wekarp.experiment.protocol import check_trainable
+    from wekarp.data.learnable import check_learnable
     from wekarp.jvm import interruptible
+    from wekarp.learners.foreign import as_learner
     from wekarp.models import write_model
-    from wekarp.schemes import as_learner
 
     check_output(output, data)
     learner = as_learner(scheme)
     dataset = as_dataset(data, target=target, ignore=ignore, encoding=encoding)
-    table = dataset._table
-    check_trainable(table, dataset.name)
-    interruptible(lambda: learner._fit(table))
-    write_model(learner, output, dataset._ignored)
+    table = dataset.table
+    check_learnable(table, dataset.name)
+    write_model(interruptible(lambda: learner.fit_table(table)), output, dataset.ignored)
     print(
         f"Wrote {output}: trained on {len(table.labelled()):,} rows of "
         f"{len(table.header.features):,} features to predict {table.header.target.name!r}.",

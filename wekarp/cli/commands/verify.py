@@ -58,9 +58,9 @@ def verify(
 
     The exit status is 0 if they agree, 1 if they differ, and 2 if something could not be checked.
     """
-    from wekarp.gui.sources import Choices
-    from wekarp.gui.verify import verify_saved
     from wekarp.results.grid import one_line
+    from wekarp.verify.saved import verify_saved
+    from wekarp.verify.sources import Choices
 
     choices = Choices(seed, target, preserve_order, split, test, encoding)
     outcomes: Counter[str] = Counter()

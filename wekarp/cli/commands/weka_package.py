@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from wekarp._files import check_output
 from wekarp.errors import WekarpError
+from wekarp.files import check_output
 
 
 def weka_package(
@@ -30,7 +30,7 @@ def weka_package(
     ] = None,
 ) -> None:
     """Write or install a WEKA package that puts FastIB1 and the ensembles in WEKA's GUI."""
-    from wekarp.gui.package import FILE_NAME, install_package, write_package
+    from wekarp.jvm.package import FILE_NAME, install_package, write_package
 
     if weka_home is not None and not install:
         raise WekarpError("--weka-home says where to install the package. Add --install.")

@@ -1,0 +1,139 @@
+"""A saved file names classes, which must do no more than learn from the data."""
+
+import pytest
+from support import ARFF, SAMPLES
+
+from wekarp import SchemeError, WekarpError
+from wekarp.jvm.calls import java
+from wekarp.jvm.classes import classes_containing, is_a
+from wekarp.jvm.options import command_line, make
+from wekarp.verify.filters import recover_filters, split_relation
+from wekarp.verify.safety import check_harmless
+
+BUFFER = (SAMPLES / "gui" / "explorer-naivebayes-iris-predictions.txt").read_text()
+RESULTS = (SAMPLES / "gui" / "experimenter-split.csv").read_text()
+NAIVE_BAYES = "weka.classifiers.bayes.NaiveBayes"
+META = "weka.classifiers.meta"
+FILTERS = "weka.filters.unsupervised.attribute"
+
+
+@pytest.mark.parametrize(
+    ("scheme", "named"),
+    [
+        ("weka.classifiers.misc.SerializedClassifier -model m", "SerializedClassifier"),
+        ("Bagging -W SerializedClassifier -- -model m", "SerializedClassifier"),
+        ('Stacking -B "izedClassifier -model m"', "SerializedClassifier"),
+        ("InputMappedClassifier -L m -W J48", "InputMappedClassifier -L"),
+        ("Bagging -P 100 -W Vote -- -P m", "Vote -P"),
+        ('Stacking -B "Bagging -W Vote -- -P m"', "Vote -P"),
+        ('CVParameterSelection -P "P 1 2 2" -W Vote', "Vote -P"),
+        ("CostSensitiveClassifier -C costs", "CostSensitiveClassifier -C"),
+        ("BayesNet -B net.xml", "BayesNet -B"),
+        ("MultilayerPerceptron -G", "MultilayerPerceptron -G"),
+        ('SMO -K "PrecomputedKernelMatrixKernel -M m"', "PrecomputedKernelMatrixKernel"),
+        ('FilteredClassifier -F "AddClassification -serialized m"', "AddClassification"),
+        ('FilteredClassifier -F "StringToWordVector -dictionary out"', "StringToWordVector"),
+        ('FilteredClassifier -F "MathExpression -E \\"java (A)\\""', "java"),
+        ('TopFeaturesClassifier -R "ClassifierAttributeEval -B Vote -- -P m"', "Vote -P"),
+        ("Bagging -W weka.core.converters.ArffSaver", "ArffSaver"),
+    ],
+)
+def test_schemes_that_reach_outside_are_refused(scheme, named):
+    with pytest.raises(SchemeError, match=f"it uses .*{named}"):
+        check_harmless(scheme)
+
+
+@pytest.mark.parametrize(
+    "scheme",
+    [
+        'Bagging -P 100 -W Vote -- -B "Bagging -P 50"',
+        'CostSensitiveClassifier -cost-matrix "[0 1; 2 0]" -W J48 -- -C 0.25',
+        "InputMappedClassifier -I -trim -W MultilayerPerceptron -- -L 0.3",
+        "Vote -B J48 -B OneR",
+    ],
+)
+def test_a_flag_of_the_same_name_elsewhere_is_allowed(scheme):
+    check_harmless(command_line(make("classifier", scheme)))
+
+
+def everything_in_the_gui(kind, base):
+    names = sorted(set(classes_containing(base.rpartition(".")[0])))
+    names = [name for name in names if is_a(name, base) and "$" not in name]
+    parts = [make(kind, name) for name in names if ".pmml." not in name and has_no_arguments(name)]
+    assert len(parts) > 50
+    return parts
+
+
+def has_no_arguments(name):
+    return any(not each.getParameterCount() for each in java(name).class_.getConstructors())
+
+
+def test_wekas_defaults_are_allowed_but_for_those_that_can_reach_outside():
+    refused = set()
+    for part in [
+        *everything_in_the_gui("classifier", "weka.classifiers.Classifier"),
+        *everything_in_the_gui("filter", "weka.filters.Filter"),
+    ]:
+        try:
+            check_harmless(command_line(part))
+        except SchemeError:
+            refused.add(str(part.getClass().getSimpleName()))
+    assert refused == {
+        "AddUserFields",
+        "BIFReader",
+        "BayesNetGenerator",
+        "CostSensitiveClassifier",
+        "FixedDictionaryStringToWordVector",
+        "OrdinalToNumeric",
+        "ReplaceMissingWithUserConstant",
+        "SerializedClassifier",
+    }
+
+
+def test_a_filters_default_options_are_recovered_from_a_relation_or_it_is_refused():
+    refused = set()
+    for step in everything_in_the_gui("filter", "weka.filters.Filter"):
+        name = str(step.getClass().getName())
+        suffix = name + "".join(str(option).strip() for option in step.getOptions())
+        try:
+            (recovered,) = recover_filters(split_relation(f"data-{suffix}")[1])
+        except WekarpError:
+            refused.add(name.rpartition(".")[2])
+        else:
+            assert command_line(make("filter", recovered)) == command_line(step)
+    assert refused == {
+        "AddUserFields",
+        "ClusterMembership",
+        "FixedDictionaryStringToWordVector",
+        "NumericTransform",
+        "OrdinalToNumeric",
+        "PartitionMembership",
+        "ReplaceMissingWithUserConstant",
+        "StringToWordVector",
+    }
+
+
+@pytest.mark.parametrize(
+    "name", ["java.lang.ProcessBuilder", "weka.core.converters.ArffSaver", f"{FILTERS}.Remove"]
+)
+def test_a_scheme_must_be_a_classifier(cli, tmp_path, name):
+    for text in BUFFER, RESULTS:
+        (tmp_path / "saved").write_text(text.replace(NAIVE_BAYES, name))
+        outcome = cli("verify", tmp_path / "saved", ARFF)
+        assert outcome.status == 2
+        assert name.rpartition(".")[2] in outcome.err
+
+
+def test_a_saved_file_writes_nothing(cli, tmp_path):
+    written = tmp_path / "words"
+    in_relation = f"Relation: iris-{FILTERS}.StringToWordVector-Rfirst-dictionary{written}"
+    in_scheme = f'{META}.FilteredClassifier -F "{FILTERS}.StringToWordVector -dictionary {written}"'
+    for text in (
+        BUFFER.replace("Relation:     iris", in_relation),
+        BUFFER.replace(NAIVE_BAYES, in_scheme),
+    ):
+        (tmp_path / "saved.txt").write_text(text)
+        outcome = cli("verify", tmp_path / "saved.txt", ARFF)
+        assert outcome.status == 2
+        assert "StringToWordVector -dictionary, which would read or write a file" in outcome.err
+    assert not written.exists()

@@ -1,0 +1,1 @@
+"""ARFF, and KEEL's dialect of it."""

@@ -1,0 +1,1 @@
+"""Tables that are in Python already: DataFrames, arrays and liac-arff's dicts."""

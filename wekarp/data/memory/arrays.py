@@ -1,0 +1,63 @@
+"""The X and y of scikit-learn's fit and predict, as tables."""
+
+from collections.abc import Container
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from wekarp.data.matching import Matcher
+from wekarp.data.memory import frames
+from wekarp.data.table import Table
+from wekarp.errors import DataError
+from wekarp.jvm import Header
+
+
+def class_name(y: Any, taken: Container[str]) -> str:
+    name = getattr(y, "name", None)
+    name = name if isinstance(name, str) else "class"
+    while name in taken:
+        name += "_"
+    return name
+
+
+def table_for_fit(
+    X: Any, y: Any, sample_weight: ArrayLike | None = None, relation: str = "data"
+) -> Table:
+    """Return training rows with the class last. Its labels are ``declared_labels(y)``, as text."""
+    block = frames.from_frame(frames.as_frame(X))
+    attribute, target = frames.from_labels(class_name(y, block.names), y)
+    if len(target) != len(block):
+        raise DataError(
+            f"X and y have inconsistent numbers of samples: {len(block)} and {len(target)}."
+        )
+    if infinity := block.first_infinity("X", range(len(block.attributes))):
+        raise DataError(infinity)
+    return Table(
+        Header(relation, (*block.attributes, attribute), len(block.attributes)),
+        np.array(block.values, order="C"),
+        target,
+        frames.check_weights(sample_weight, len(block), "sample_weight"),
+    )
+
+
+def table_for_predict(X: Any, header: Header) -> Table:
+    """Return rows with no class: a DataFrame matched by name and label, an array by position."""
+    like = {attribute.name: attribute for attribute in header.features}
+    frame = frames.as_frame(X)
+    # As in scikit-learn, only columns that are named by strings have names.
+    named = isinstance(X, pd.DataFrame) and any(isinstance(name, str) for name in X.columns)
+    names = frames.column_names(frame)
+    fitted_without_names = list(like) == frames.default_names(len(like))
+    if like.keys() <= set(names) and isinstance(X, pd.DataFrame):
+        frame = frame.set_axis(names, axis=1)[list(like)]
+    elif not named or fitted_without_names:
+        if len(names) != len(like):
+            raise DataError(f"X has {len(names)} features, but the model expects {len(like)}.")
+        frame = frame.set_axis(list(like), axis=1)
+    matcher = Matcher(header, "X", scored=False)
+    matcher.check_names(frames.column_names(frame))
+    table = matcher.match(frames.from_frame(frame, like))
+    matcher.warn()
+    return table

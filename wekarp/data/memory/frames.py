@@ -1,0 +1,256 @@
+"""DataFrames, arrays and liac-arff dicts in; DataFrames out."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import scipy.sparse
+from numpy.typing import ArrayLike
+from pandas.api import types
+
+from wekarp.data import dates, spelling
+from wekarp.data.block import Block, Floats, recode
+from wekarp.data.labels import are_class_codes, are_identifiers, label_text
+from wekarp.data.limits import Limit
+from wekarp.data.text import listed, shown
+from wekarp.errors import DataError
+from wekarp.jvm import Attribute
+
+_NUMBERS = ("integer", "floating", "mixed-integer-float", "decimal", "empty")
+
+
+def default_names(count: int) -> list[str]:
+    """Name columns that have no names, as WEKA's CSV loader does."""
+    return [f"att{number}" for number in range(1, count + 1)]
+
+
+def dense(array: Any, limit: Limit | None) -> np.ndarray:
+    """Return a list, an array or a sparse array as a two-dimensional array."""
+    if scipy.sparse.issparse(array):
+        sparse: Any = array
+        (limit or Limit.of()).check_shape("The sparse array", sparse.shape[0], sparse.shape[-1])
+        array = sparse.toarray()
+    result = np.asarray(array)
+    if result.dtype.kind in "US" and not isinstance(array, np.ndarray):
+        result = np.asarray(array, dtype=object)  # Numbers beside text must stay numbers.
+    if result.ndim != 2:
+        raise DataError(f"The data must be a table of rows and columns; got shape {result.shape}.")
+    return result
+
+
+def as_frame(data: Any, limit: Limit | None = None) -> pd.DataFrame:
+    if isinstance(data, pd.DataFrame):
+        return data
+    array = dense(data, limit)
+    return pd.DataFrame(array, columns=default_names(array.shape[1]))
+
+
+def column_names(frame: pd.DataFrame) -> list[str]:
+    names = [str(name) for name in frame.columns]
+    if repeated := [name for name, count in Counter(names).items() if count > 1]:
+        raise DataError(f"More than one column is named {listed(repeated)}. Rename them.")
+    return names
+
+
+def from_frame(frame: pd.DataFrame, like: Mapping[str, Attribute] | None = None) -> Block:
+    """Convert every column. Those that are nominal in `like` are read as labels."""
+    names, like = column_names(frame), like or {}
+    nominal = {name for name in names if name in like and like[name].kind == "nominal"}
+    if not nominal and all(isinstance(t, np.dtype) and t.kind in "fiu" for t in frame.dtypes):
+        return Block(tuple(map(Attribute, names)), frame.to_numpy(np.float64))
+    values = np.empty(frame.shape)
+    attributes = []
+    for position, (name, (_, column)) in enumerate(zip(names, frame.items(), strict=True)):
+        if name in nominal:
+            attribute, values[:, position] = from_labels(name, column, like[name].labels)
+        else:
+            attribute, values[:, position] = from_series(name, column)
+        attributes.append(attribute)
+    return Block(tuple(attributes), values)
+
+
+def from_series(name: str, column: "pd.Series[Any]") -> tuple[Attribute, Floats]:
+    content = types.infer_dtype(column, skipna=True)
+    if content in ("categorical", "boolean"):
+        return from_labels(name, column)
+    if content in ("datetime64", "datetime", "date"):
+        codes, moments = pd.factorize(column)
+        distinct = [dates.to_milliseconds(pd.Timestamp(m).to_pydatetime(False)) for m in moments]
+        values = np.append(distinct, np.nan)[codes]
+        return Attribute(name, "date", date_format=dates.date_format(values)), values
+    if content in ("complex", "timedelta64", "timedelta"):
+        raise DataError(f"The column {shown(name)} holds {content} values. Convert it to numbers.")
+    if content in _NUMBERS or column.isna().all():
+        return Attribute(name), pd.to_numeric(column).to_numpy(np.float64, na_value=np.nan)
+    attribute, values = from_labels(name, column)
+    _refuse_numbers_as_text(attribute)
+    if are_identifiers(len(attribute.labels), int(column.count())):
+        attribute = replace(attribute, kind="string")
+    return attribute, values
+
+
+def _refuse_numbers_as_text(attribute: Attribute) -> None:
+    labels = pd.Series(attribute.labels, dtype=object)
+    numbers = pd.to_numeric(labels, errors="coerce")
+    words = list(labels[numbers.isna()])
+    # A few whole numbers are codes or grades, such as 2, 4 and "more".
+    codes = (numbers.dropna() % 1 == 0).all() and (len(labels) <= 10 or not words)
+    if len(words) * 2 < len(labels) and (not codes or {"?", ""} & set(words)):
+        holds = f"mostly numbers, but also {listed(words, 3)}" if words else "numbers as text"
+        raise DataError(
+            f"The column {shown(attribute.name)} holds {holds}. Convert it with "
+            'pandas.to_numeric(column, errors="coerce"), or with column.astype("category") '
+            "if these are labels."
+        )
+
+
+def declared_labels(column: Any) -> list[Any]:
+    """Return a column's categories if it has them, or else its distinct values in order."""
+    series = pd.Series(column)
+    if isinstance(series.dtype, pd.CategoricalDtype):
+        return list(series.cat.categories)
+    distinct = list(series.dropna().unique())
+    try:
+        return sorted(distinct)
+    except TypeError:
+        return sorted(distinct, key=label_text)
+
+
+def from_labels(name: str, column: Any, known: tuple[str, ...] = ()) -> tuple[Attribute, Floats]:
+    """Convert a column of labels. A number takes the `known` spelling that equals it."""
+    series = pd.Series(column)
+    try:
+        declared = declared_labels(series)
+    except TypeError as error:
+        raise DataError(
+            f"Every value in the column {shown(name)} must be a string or a number ({error})."
+        ) from error
+    labels = tuple(
+        str(value) if isinstance(value, str) else respelt(label_text(value), known)
+        for value in declared
+    )
+    if repeated := [label for label, count in Counter(labels).items() if count > 1]:
+        raise DataError(
+            f"The column {shown(name)} holds {listed(repeated)} both as text and as another type. "
+            "Give its values one type."
+        )
+    codes = pd.Index(declared, dtype=object).get_indexer(pd.Index(series, dtype=object))
+    return Attribute(name, "nominal", labels), np.where(codes < 0, np.nan, codes)
+
+
+def respelt(text: str, known: tuple[str, ...]) -> str:
+    """Return the one `known` label that is the same number or truth value, or else `text`."""
+    if not known or text in known:
+        return text
+    if text.lower() in ("true", "false"):
+        equal = [label for label in known if label.lower() == text.lower()]
+    elif (value := spelling.number(text)) is not None:
+        equal = [label for label in known if spelling.number(label) == value]
+    else:
+        return text
+    return equal[0] if len(equal) == 1 else text
+
+
+def from_class(name: str, column: "pd.Series[Any]") -> tuple[Attribute, Floats]:
+    """Convert a class column, in which a few whole numbers are labels."""
+    if types.infer_dtype(column, skipna=True) in _NUMBERS:
+        attribute, values = from_series(name, column)
+        if not are_class_codes(values):
+            return attribute, values
+    return from_labels(name, column)
+
+
+def from_liac(data: Mapping[str, Any], limit: Limit) -> Block:
+    """Convert what liac-arff's ``load`` returns, in any of its layouts."""
+    attributes = [
+        Attribute(name, "string" if kind.upper() == "STRING" else "numeric")
+        if isinstance(kind, str)
+        else Attribute(name, "nominal", tuple(map(str, kind)))
+        for name, kind in data["attributes"]
+    ]
+    cells, sparse = _liac_cells(data["data"], len(attributes), limit)
+    values = np.empty(cells.shape)
+    for position, attribute in enumerate(attributes):
+        column = pd.Series(cells[:, position], dtype=object)
+        if attribute.kind == "numeric":
+            try:
+                values[:, position] = pd.to_numeric(column).to_numpy(np.float64, na_value=np.nan)
+            except (TypeError, ValueError) as error:
+                raise DataError(f"The attribute {shown(attribute.name)}: {error}.") from error
+            continue
+        codes, distinct = pd.factorize(column)
+        if attribute.kind == "string":
+            attribute = attributes[position] = replace(attribute, labels=tuple(map(str, distinct)))
+            positions = list(range(len(distinct)))
+        else:
+            positions = [_liac_code(attribute, value) for value in distinct]
+        values[:, position] = recode(np.where(codes < 0, np.nan, codes), positions)
+    return Block(tuple(attributes), values, sparse=np.full(len(values), sparse))
+
+
+def _liac_cells(rows: Any, width: int, limit: Limit) -> tuple[np.ndarray, bool]:
+    if isinstance(rows, tuple):
+        entries, row_numbers, positions = rows
+        rows = [{} for _ in range(max(row_numbers, default=-1) + 1)]
+        for entry, row, position in zip(entries, row_numbers, positions, strict=True):
+            rows[row][position] = entry
+    rows = list(rows)
+    limit.check_shape("The data", len(rows), width)
+    cells = np.zeros((len(rows), width), dtype=object)
+    for number, row in enumerate(rows):
+        if isinstance(row, Mapping):
+            cells[number, list(row)] = np.array(list(row.values()), dtype=object)
+        elif len(row) == width:
+            cells[number] = np.array(row, dtype=object)
+        else:
+            raise DataError(f"Row {number + 1} has {len(row)} values for {width} attributes.")
+    return cells, bool(rows) and isinstance(rows[0], Mapping)
+
+
+def _liac_code(attribute: Attribute, value: Any) -> int:
+    # An integer is an index: liac-arff's encode_nominal, or a value that a sparse row omits.
+    if isinstance(value, int) and 0 <= value < len(attribute.labels):
+        return value
+    if str(value) in attribute.labels:
+        return attribute.labels.index(str(value))
+    raise DataError(f"{shown(str(value))} is not a declared label of {shown(attribute.name)}.")
+
+
+def check_weights(weights: ArrayLike | None, rows: int, name: str) -> Floats | None:
+    if weights is None:
+        return None
+    result = np.array(weights, dtype=np.float64)
+    if result.ndim == 0:
+        result = np.full(rows, result)
+    if result.shape != (rows,):
+        raise DataError(f"{name} must have one value for each of {rows} rows; got {result.shape}.")
+    if not (np.isfinite(result) & (result >= 0)).all():
+        raise DataError(f"{name} must be finite and not negative.")
+    if rows and not result.any():
+        raise DataError(f"{name} is zero for every row. At least one weight must be above zero.")
+    return result
+
+
+def to_column(attribute: Attribute, values: Floats, *, datetimes: bool = False) -> Any:
+    if attribute.kind in ("nominal", "string"):
+        codes = np.nan_to_num(values, nan=-1).astype(np.int64)
+        labels = pd.Categorical.from_codes(codes, categories=pd.Index(attribute.labels))
+        return labels if attribute.kind == "nominal" else labels.astype("string")
+    if attribute.kind == "date" and datetimes:
+        moments = [None if np.isnan(value) else dates.from_milliseconds(value) for value in values]
+        return np.array(moments, dtype="datetime64[ms]")
+    return values
+
+
+def to_frame(attributes: tuple[Attribute, ...], values: Floats, *, datetimes: bool) -> pd.DataFrame:
+    if all(attribute.kind == "numeric" for attribute in attributes):
+        return pd.DataFrame(values, columns=[attribute.name for attribute in attributes], copy=True)
+    return pd.DataFrame(
+        {
+            attribute.name: to_column(attribute, values[:, position], datetimes=datetimes)
+            for position, attribute in enumerate(attributes)
+        }
+    )

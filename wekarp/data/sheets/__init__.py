@@ -1,0 +1,1 @@
+"""Tables that declare no types: CSV, TSV and xlsx."""

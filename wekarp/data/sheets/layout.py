@@ -1,0 +1,109 @@
+"""Where the table is in a sheet: what is a title, what is the header, which columns count."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from itertools import zip_longest
+
+from wekarp.data.sheets.rows import Record
+from wekarp.data.spelling import MISSING, cleaned, date, is_number, loosely
+
+_MOST_TITLE_ROWS = 30
+_INDEX_NAMES = ("", "Unnamed: 0")
+
+
+@dataclass(frozen=True)
+class Layout:
+    """`names` are those of the cells at `positions`; `spare` cells must stay empty."""
+
+    header: list[str] | None
+    first_row: int
+    width: int
+    positions: list[int]
+    spare: list[int]
+    names: list[str]
+
+
+def find_layout(sample: Sequence[Record], known: Collection[str], *, usually_bare: bool) -> Layout:
+    """Work out the layout from the first rows. A row with `known` names in it is the header."""
+    rows = [list(map(cleaned, cells)) for _, cells in sample]
+    start, has_header = _find_start(rows, known, usually_bare)
+    header = rows[start] if has_header else None
+    body = rows[start + has_header :]
+    first_row = sample[start][0] + has_header
+    width = Counter(map(len, body or rows[start:])).most_common(1)[0][0]
+    columns = [[cell for cell in cells if cell] for cells in zip_longest(*body, fillvalue="")]
+    if header is None:
+        used = [position for position, cells in enumerate(columns[:width]) if cells]
+        positions = list(range(used[0], used[-1] + 1))
+        spare = [position for position in range(width) if not used[0] <= position <= used[-1]]
+        names = [f"att{number}" for number in range(1, len(positions) + 1)]
+        return Layout(None, first_row, width, positions, spare, names)
+
+    row_numbers = [str(number) for number in range(1, len(body) + 1)]
+    if body and len(header) == width - 1 and columns[0] == row_numbers and any(columns[-1]):
+        header = ["", *header]  # R's write.table gives the row names no cell in the header.
+    columns += [[]] * (len(header) - len(columns))
+    positions = [at for at, name in enumerate(header) if name or columns[at]]
+    spare = sorted(set(range(len(header))) - set(positions))
+    while (
+        len(positions) > 1
+        and header[positions[0]].partition(".")[0] in _INDEX_NAMES
+        and all(cell.isdecimal() for cell in columns[positions[0]])
+    ):
+        del positions[0]
+    names = [header[at] or ("index" if at == 0 else f"att{at + 1}") for at in positions]
+    return Layout(header, first_row, len(header), positions, spare, names)
+
+
+def _find_start(
+    rows: list[list[str]], known: Collection[str], usually_bare: bool
+) -> tuple[int, bool]:
+    """Return the first row after any title, and whether that row is a header."""
+    expected = set(map(loosely, known))
+    for index, row in enumerate(rows[:_MOST_TITLE_ROWS]):
+        if expected and 2 * len(expected.intersection(map(loosely, row))) > len(expected):
+            return index, True
+    filled = [len(row) - row.count("") for row in rows]
+    fullest = sorted(filled)[len(filled) // 2]
+    first = next(index for index, count in enumerate(filled) if count >= min(2, fullest))
+    full = next(index for index, count in enumerate(filled) if count >= fullest)
+    # A title may have several cells, so the header may come later: it is the first full row, or,
+    # with no name over the index, the one before.
+    for index in (full - 1, full):
+        is_candidate = first < index < _MOST_TITLE_ROWS and filled[index] >= fullest - 1
+        if is_candidate and _header_evidence(rows[index], rows[index + 1 :]) > 0:
+            return index, True
+    evidence = _header_evidence(rows[first], rows[first + 1 :])
+    return first, evidence > 0 or (evidence == 0 and not usually_bare)
+
+
+def _is_value(cell: str) -> bool:
+    return is_number(cell) or date(cell) is not None
+
+
+def _header_evidence(row: list[str], body: list[list[str]]) -> int:
+    """Return a positive number if a row reads as names, a negative one if as data, or else 0."""
+    if not body:
+        return -sum(map(_is_value, row))
+    named = [cell for cell in row if cell]
+    over_numbers, over_labels = [], []
+    for cell, below in zip(row, zip_longest(*body[:50], fillvalue=""), strict=False):
+        present = [other for other in below if other not in MISSING and other != cell]
+        repeats = below.count(cell) if row not in body else 0
+        if cell in MISSING:
+            continue
+        if 2 * sum(map(_is_value, present[:5])) > len(present[:5]):
+            over_numbers.append(-1 if _is_value(cell) else 1)
+        elif repeats:
+            over_labels.append(-1)
+        elif 2 * len(set(present)) <= len(present):
+            over_labels.append(1)
+    if sum(over_numbers) > 0 or not over_numbers:
+        return sum(over_numbers) or sum(over_labels)
+    # Numbers can be names: years, wavelengths, or the 0, 1, 2 of an unnamed DataFrame.
+    if len(set(named)) < len(named) or -1 in over_labels:
+        return -1
+    if named[:3] == ["0", "1", "2"] or 1 in over_numbers:
+        return 1
+    return 0 if over_labels else -1

@@ -1,0 +1,253 @@
+"""Reading CSV, TSV, .data and xlsx files, which declare no types."""
+
+import warnings
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from itertools import chain, islice
+
+import numpy as np
+import pandas as pd
+
+from wekarp.data import spelling
+from wekarp.data.block import VALUES_PER_BLOCK, Block, Floats, join, recode
+from wekarp.data.memory.frames import default_names, respelt
+from wekarp.data.sheets.columns import TextColumn, Typed, not_a_date, not_a_number
+from wekarp.data.sheets.layout import find_layout
+from wekarp.data.sheets.rows import SAMPLE_ROWS, TextRecords, WorkbookRecords
+from wekarp.data.text import listed, shown
+from wekarp.errors import DataError, WekarpWarning
+from wekarp.jvm import Attribute, Header
+
+Cells = Sequence[str]
+Batch = tuple[list[int], list[Cells]]
+"""Some rows' lines, and the cells of each column."""
+
+_LARGEST_EXACT_INTEGER = 2**53
+
+
+class SheetReader:
+    """`trained_on` names a training file's columns, the ignored ones too, to help find these."""
+
+    target: str | None = None
+
+    def __init__(
+        self,
+        records: TextRecords | WorkbookRecords,
+        relation: str,
+        trained_on: Sequence[str],
+        *,
+        usually_bare: bool,
+    ) -> None:
+        self._records, self._trained_on, self.relation = records, trained_on, relation
+        self._mark: str | None = None
+        sample = list(islice(records, SAMPLE_ROWS))
+        if not sample:
+            raise self._fault(1, "the file is empty. Save or copy it again.")
+        self._layout = find_layout(sample, trained_on, usually_bare=usually_bare)
+        self.names = self._layout.names
+        if repeated := [name for name, count in Counter(self.names).items() if count > 1]:
+            message = f"more than one column is named {listed(repeated)}. Rename them."
+            raise self._fault(self._layout.first_row - 1, message)
+        if self._layout.header is None and not usually_bare:
+            warnings.warn(
+                f"{self._place(self._layout.first_row)}: this looks like data, not names, so the "
+                "columns are called att1, att2 and so on. To name them, add a header row.",
+                WekarpWarning,
+                stacklevel=2,
+            )
+
+    def check_size(self) -> None:
+        self._records.check_size(self._layout.width, self._layout.first_row)
+
+    def read(self, kept: Sequence[int], class_position: int) -> Block:
+        text = {class_position}
+        blocks = list(self._guessed_blocks(kept, text))
+        if len({tuple(column.kind for column in block.attributes) for block in blocks}) > 1:
+            # A column turned out to be text after some of it had been read as numbers.
+            blocks = list(self._guessed_blocks(kept, text))
+        whole = join((blocks.pop(0) for _ in range(len(blocks))), range(len(kept)))
+        attributes, lines = list(whole.attributes), np.asarray(whole.lines)
+        for column, position in enumerate(kept):
+            if position in text:
+                attributes[column], whole.values[:, column] = TextColumn(
+                    attributes[column],
+                    whole.values[:, column],
+                    self._mark or ".",
+                    lambda row: self._place(lines[row]),
+                ).typed(is_class=position == class_position)
+        empty = np.flatnonzero(np.isnan(whole.values).all(axis=0))
+        if len(whole) and len(empty):
+            names = listed([attributes[column].name for column in empty])
+            message = f"{self._records.path} has no values under {names}."
+            warnings.warn(message, WekarpWarning, stacklevel=2)
+        return replace(whole, attributes=tuple(attributes))
+
+    def blocks(self, like: Header) -> Iterator[Block]:
+        """Type the columns as `like` does. Any other is text, exactly as it stands."""
+        wanted = {attribute.name: attribute for attribute in like.attributes}
+        names = self._names_as_trained(like.target.name)
+        numbers = {name for name, attribute in wanted.items() if attribute.kind == "numeric"}
+        numeric = [at for at, name in enumerate(names) if name in numbers]
+        for lines, columns in self._batches():
+            self._learn_mark(lines, [columns[at] for at in numeric])
+            pairs = zip(names, columns, strict=True)
+            yield _block([self._like(wanted.get(n), n, cells, lines) for n, cells in pairs], lines)
+
+    def _names_as_trained(self, target: str) -> list[str]:
+        trained = set(self._trained_on)
+        if self._layout.header is None:
+            numbered = default_names(len(self.names) + 1)
+            lacks_class = set(numbered) == trained
+            return [name for name in numbered if name != target] if lacks_class else self.names
+        absent = {spelling.loosely(name): name for name in sorted(trained - set(self.names))}
+        return [
+            name if name in trained else absent.pop(spelling.loosely(name), name)
+            for name in self.names
+        ]
+
+    def _guessed_blocks(self, kept: Sequence[int], text: set[int]) -> Iterator[Block]:
+        """Yield columns as numbers where they can be, and add the others to `text`."""
+        for lines, columns in self._batches():
+            self._learn_mark(lines, [columns[position] for position in kept])
+            typed: list[Typed] = []
+            for position in kept:
+                name, cells = self.names[position], columns[position]
+                values = None if position in text else self._numbers(cells)
+                if isinstance(values, np.ndarray) and not _loses_digits(cells, values):
+                    typed.append((Attribute(name), values))
+                else:
+                    text.add(position)
+                    typed.append(_labels(name, cells))
+            yield _block(typed, lines)
+
+    def _like(self, wanted: Attribute | None, name: str, cells: Cells, lines: list[int]) -> Typed:
+        if wanted is None:
+            codes, distinct = _factorised(cells)
+            return Attribute(name, "string", tuple(distinct)), codes.astype(np.float64)
+        if wanted.kind in ("nominal", "string"):
+            return _labels(name, cells, wanted.labels)
+        values = self._numbers(cells) if wanted.kind == "numeric" else _parsed(cells, spelling.date)
+        if isinstance(values, int):
+            cell = cells[values].strip()
+            if wanted.kind == "date":
+                raise self._fault(lines[values], not_a_date(cell, name))
+            raise self._fault(lines[values], not_a_number(cell, name, self._mark or "."))
+        return wanted, values
+
+    def _numbers(self, cells: Cells) -> Floats | int:
+        mark = self._mark or "."
+        values = spelling.plain_numbers(cells, mark)
+        if values is None:
+            return _parsed(cells, lambda text: spelling.number(text, mark))
+        return values
+
+    def _learn_mark(self, lines: list[int], columns: list[Cells]) -> None:
+        """Settle the decimal mark as soon as some rows show it."""
+        if self._mark is not None:
+            return
+        self._mark, either = spelling.decimal_evidence(
+            chain.from_iterable(zip(*columns, strict=True))
+        )
+        if self._mark is not None or not either:
+            return
+        doubtful = [cell for cell in either if "," in cell or self._records.delimiter == ";"]
+        if doubtful:
+            line = lines[min(cells.index(doubtful[0]) for cells in columns if doubtful[0] in cells)]
+            raise self._fault(
+                line,
+                f"{shown(doubtful[0].strip())} could have a decimal mark or a thousands separator, "
+                "and no other number shows which. Save the numbers without thousands separators, "
+                "or with other than three decimals, or as numeric cells in .xlsx.",
+            )
+        self._mark = "."
+
+    def _batches(self) -> Iterator[Batch]:
+        layout = self._layout
+        size = max(1, VALUES_PER_BLOCK // max(layout.width, 8))
+        records = (
+            (line, cells if len(cells) == layout.width else self._fitted(line, cells))
+            for line, cells in self._records
+            # Files that were joined end to end repeat their header.
+            if line >= layout.first_row and cells != layout.header
+        )
+        while True:
+            batch = list(islice(records, size))
+            lines = [line for line, _ in batch]
+            columns: list[Cells] = list(zip(*(cells for _, cells in batch), strict=True))
+            columns = columns or [()] * layout.width
+            for position in layout.spare:
+                for line, cell in zip(lines, columns[position], strict=True):
+                    if cell.strip():
+                        message = (
+                            f"{shown(cell)} is outside the table. Remove it, or name its column."
+                        )
+                        raise self._fault(line, message)
+            yield lines, [columns[position] for position in layout.positions]
+            if len(batch) < size:
+                return
+
+    def _fitted(self, line: int, cells: list[str]) -> list[str]:
+        """Make up for empty cells at a row's end that are surplus, or that a workbook omits."""
+        width, needed = self._layout.width, self._layout.positions[-1] + 1
+        is_short = len(cells) < needed and isinstance(self._records, TextRecords)
+        if is_short or "".join(cells[width:]).strip():
+            raise self._fault(
+                line,
+                f"{len(cells)} value{'s' * (len(cells) > 1)} where the table has {needed} columns. "
+                "Give every row a cell for each column, put a value that holds the delimiter in "
+                "double quotes, and remove any notes around the table.",
+            )
+        return cells[:width] + [""] * (width - len(cells))
+
+    def _place(self, line: int) -> str:
+        return f"{self._records.path}, {self._records.unit} {line}"
+
+    def _fault(self, line: int, message: str) -> DataError:
+        return DataError(f"{self._place(line)}: {message}")
+
+
+def _block(typed: list[Typed], lines: list[int]) -> Block:
+    attributes, columns = zip(*typed, strict=True)
+    return Block(attributes, np.array(columns).T, lines=np.array(lines, dtype=np.int64))
+
+
+def _factorised(cells: Cells) -> tuple[np.ndarray, list[str]]:
+    codes, distinct = pd.factorize(np.array(cells, dtype=object))
+    return codes, list(distinct)
+
+
+def _parsed(cells: Cells, parse: Callable[[str], float | None]) -> Floats | int:
+    """Return the cells' values, or else the index of the first that has none."""
+    codes, distinct = _factorised(cells)
+    values = []
+    for cell in distinct:
+        text = cell.strip()
+        value = np.nan if text in spelling.MISSING else parse(text)
+        if value is None:
+            return cells.index(cell)
+        values.append(value)
+    return np.take(np.array(values, dtype=np.float64), codes)
+
+
+def _labels(name: str, cells: Cells, declared: tuple[str, ...] = ()) -> Typed:
+    codes, distinct = _factorised(cells)
+    known = {spelling.cleaned(label): label for label in declared} | {
+        label: label for label in declared
+    }
+    labels: dict[str, int] = {}
+    positions: list[float] = []
+    for cell in distinct:
+        text = cell if cell in known else spelling.cleaned(cell)
+        if text in spelling.MISSING and (text not in known or not text):
+            positions.append(np.nan)
+            continue
+        label = known.get(text) or (respelt(text, declared) if declared else text)
+        positions.append(labels.setdefault(label, len(labels)))
+    return Attribute(name, "nominal", tuple(labels)), recode(codes.astype(np.float64), positions)
+
+
+def _loses_digits(cells: Cells, values: Floats) -> bool:
+    """Tell whether a column holds whole numbers, such as long ids, that a double would change."""
+    long = np.flatnonzero(np.isfinite(values) & (np.abs(values) >= _LARGEST_EXACT_INTEGER)).tolist()
+    return any(cells[row].isdecimal() and int(cells[row]) != int(values[row]) for row in long)

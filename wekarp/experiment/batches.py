@@ -1,0 +1,155 @@
+"""Fitting and measuring folds. The same code runs in this process, in workers and on Dask."""
+
+import copy
+import gc
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from functools import cache
+from typing import Any, NamedTuple
+
+from threadpoolctl import ThreadpoolController
+
+from wekarp.data.table import Table
+from wekarp.errors import WekarpError
+from wekarp.experiment.protocol import Protocol
+from wekarp.jvm.evaluation import fold_measures, model_measures
+from wekarp.jvm.folds import Partition
+from wekarp.learners.base import Learner
+from wekarp.steps.sharing import SharedWork
+
+Measures = dict[str, Any]  # Numbers, but for Summary, which is text or None.
+
+
+class Cell(NamedTuple):
+    run: int
+    fold: int
+
+
+class Pair(NamedTuple):
+    dataset: str
+    scheme: str
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Some folds of one scheme on one data set."""
+
+    pair: Pair
+    learner: Learner
+    protocol: Protocol
+    cells: list[Cell]
+
+
+@dataclass
+class Outcome:
+    """The folds of a batch that were finished, and why the others were not."""
+
+    measures: dict[Cell, Measures] = field(default_factory=dict)
+    seconds: float = 0.0
+    failure: str | None = None
+    warnings: list[tuple[str, type[Warning]]] = field(default_factory=list)
+
+
+class FoldRunner:
+    """Measures folds of one table, keeping what consecutive folds can share."""
+
+    def __init__(self, table: Table) -> None:
+        # A copy shares the arrays, but takes its Java objects with it when the runner goes.
+        self._table = copy.copy(table)
+        self._work = SharedWork(self._table)
+        self._work_of: tuple[str, int] | None = None
+        self._partitions: Iterator[tuple[int, Partition]] = iter(())
+        self._last = Cell(0, 0)
+
+    def run(self, batch: Batch) -> Outcome:
+        """Measure a batch. A scheme's exception comes back as text, which always pickles."""
+        outcome = Outcome()
+        start = time.perf_counter()
+        # One thread, so that workers do not crowd each other and sums do not depend on them.
+        with _thread_pools().limit(limits=1), _old_objects_left_alone():
+            try:
+                for cell in batch.cells:
+                    outcome.measures[cell] = self.measure(
+                        batch.pair.scheme, batch.learner, batch.protocol, cell
+                    )
+            except Exception as error:
+                outcome.failure = describe(error)
+        outcome.seconds = time.perf_counter() - start
+        return outcome
+
+    def measure(self, label: str, learner: Learner, protocol: Protocol, cell: Cell) -> Measures:
+        """Return the Experimenter's measures of one fold."""
+        shift = protocol.seed_shift(cell.run)
+        if self._work_of != (label, shift):
+            self._work, self._work_of = SharedWork(self._table), (label, shift)
+        train, test = map(self._table.take, self._partition(protocol, cell))
+        with self._work.in_use():
+            return _measure(learner.reseeded(shift=shift) if shift else learner, train, test)
+
+    def _partition(self, protocol: Protocol, cell: Cell) -> Partition:
+        # A fold's shuffle depends on those before it, so a run can only be read forwards.
+        last, self._last = self._last, Cell(0, 0)
+        if cell.run != last.run or cell.fold <= last.fold:
+            self._partitions = enumerate(protocol.partitions(self._table, cell.run), start=1)
+        part = next(part for fold, part in self._partitions if fold == cell.fold)
+        self._last = cell
+        return part
+
+
+def measure_cells(
+    learner: Learner, table: Table, protocol: Protocol, cells: Iterable[tuple[int, int]]
+) -> list[Measures]:
+    """Return the measures of chosen (run, fold) cells. Cells in ascending order are quickest."""
+    protocol.check(table, table.header.relation)
+    runner = FoldRunner(table)
+    return [runner.measure("", learner, protocol, Cell(*cell)) for cell in cells]
+
+
+def describe(error: BaseException) -> str:
+    """Return an exception as the cause of a failure."""
+    return str(error) if isinstance(error, WekarpError) else f"{type(error).__name__}: {error}"
+
+
+def _measure(learner: Learner, train: Table, test: Table) -> Measures:
+    started = _clocks()
+    model = learner.fit_table(train)
+    fitted = _clocks()
+    distributions = model.table_distributions(test)
+    tested = _clocks()
+
+    measures = {
+        "Date_time": float(datetime.now(UTC).strftime("%Y%m%d.%H%M")),
+        **fold_measures(train, test, distributions),
+        **model_measures(getattr(model, "model_", None)),
+    }
+    for phase, start, end in ("training", started, fitted), ("testing", fitted, tested):
+        elapsed, cpu = end[0] - start[0], end[1] - start[1]
+        measures[f"Elapsed_Time_{phase}"] = round(elapsed, 6)
+        measures[f"UserCPU_Time_{phase}"] = round(cpu, 6)
+        measures[f"UserCPU_Time_millis_{phase}"] = round(cpu * 1000, 3)
+    return measures
+
+
+@contextmanager
+def _old_objects_left_alone() -> Iterator[None]:
+    """JPype starts Python's collector after each of Java's, which would visit every module."""
+    if gc.get_freeze_count():  # The user's program has seen to this itself.
+        yield
+        return
+    gc.freeze()
+    try:
+        yield
+    finally:
+        gc.unfreeze()
+
+
+def _clocks() -> tuple[float, float]:
+    return time.perf_counter(), time.process_time()
+
+
+@cache
+def _thread_pools() -> Any:
+    return ThreadpoolController()

@@ -1,0 +1,281 @@
+"""Model files: a zip of JSON, numpy arrays and Java objects, of which none is code.
+
+An estimator is stored as its class's name and its parameters, and not rebuilt from its
+configuration string, because WEKA opens files while it reads some options.
+"""
+
+import io
+import json
+import warnings
+import zipfile
+import zlib
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from wekarp.data.limits import Limit
+from wekarp.errors import DataError, JavaError, SchemeError, WekarpWarning
+from wekarp.files import StrPath, check_output, replacing
+from wekarp.jvm import OUT_OF_MEMORY, Attribute, Header, versions
+from wekarp.jvm.model import JavaModel
+from wekarp.learners.base import Learner
+from wekarp.learners.foreign import as_learner
+from wekarp.models.states import restore, state_of
+from wekarp.schemes.registry import ESTIMATORS
+
+FORMAT = "wekarp model"
+FORMAT_VERSION = 1
+
+_MANIFEST = "model.json"
+# What reading a damaged archive, or a manifest of the wrong shape, can raise.
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    OSError,
+    LookupError,
+    TypeError,
+    ValueError,
+    AttributeError,
+    RuntimeError,
+)
+
+
+@dataclass(frozen=True)
+class StoredModel:
+    estimator: Learner
+    ignored: tuple[str, ...]
+    """The training file's columns that were left out."""
+
+
+def save_model(estimator: Any, path: StrPath) -> None:
+    """Write a fitted estimator to a file, whole or not at all.
+
+    Parameters
+    ----------
+    estimator : estimator
+        Any fitted estimator that has a configuration string, so none with a scikit-learn base.
+    path : path
+        By convention it ends in ``.wekarp``.
+
+    See Also
+    --------
+    load_model : Reads the file.
+    """
+    write_model(estimator, path)
+
+
+def load_model(path: StrPath) -> Any:
+    """Return the estimator in a file that `save_model` or ``wekarp train`` wrote.
+
+    No code from the file is run: it holds no pickle, and Java objects pass a class filter.
+
+    Raises
+    ------
+    DataError
+        If the file is damaged, is no wekarp model, or is in a later release's format.
+    """
+    return read_model(path).estimator
+
+
+def write_model(estimator: Any, path: StrPath, ignored: Sequence[str] = ()) -> None:
+    check_output(path)
+    learner = as_learner(estimator)
+    try:
+        scheme = learner.scheme_text()
+    except SchemeError as error:
+        raise SchemeError(f"{error} So a model file cannot hold it; use pickle instead.") from None
+    if not learner.__sklearn_is_fitted__():
+        raise SchemeError(f"This {type(learner).__name__} is not fitted. Call fit before saving.")
+    with replacing(path) as scratch, zipfile.ZipFile(scratch, "w") as archive:
+        writer = _Writer(archive)
+        header, stored = writer.encoded(learner.header_), writer.encoded(learner)
+        manifest = {
+            "format": FORMAT,
+            "format_version": FORMAT_VERSION,
+            "scheme": scheme,
+            "versions": versions() | {"numpy": np.__version__},
+            "ignored": list(ignored),
+            "header": header,
+            "headers": [asdict(each) for each in writer.headers],
+            "estimator": stored,
+        }
+        writer.add(_MANIFEST, json.dumps(manifest, indent=1).encode())
+
+
+def read_model(path: StrPath) -> StoredModel:
+    if not Path(path).is_file():
+        raise DataError(f"There is no model file {path}.")
+    with Path(path).open("rb") as file:
+        start = file.read(4)
+        if start != b"PK\x03\x04":
+            raise _foreign(path, start)
+        try:
+            with zipfile.ZipFile(file) as archive:
+                return _read_archive(archive, path)
+        except JavaError as error:
+            if error.java_class in ("", OUT_OF_MEMORY):
+                raise
+            raise DataError(f"{path} cannot be opened: {_java_cause(error)}.") from error
+        except _DAMAGE as error:
+            if isinstance(error, DataError):
+                raise
+            raise DataError(
+                f"{path} is cut short or damaged ({error}). Copy it again, or train it again."
+            ) from error
+
+
+def _read_archive(archive: zipfile.ZipFile, path: StrPath) -> StoredModel:
+    limit, size = Limit.of(), sum(entry.file_size for entry in archive.infolist())
+    if size > limit.text:
+        raise limit.refusal(path, f"it expands to {size:,} bytes")
+    manifest = json.loads(archive.read(_MANIFEST)) if _MANIFEST in archive.namelist() else None
+    if not isinstance(manifest, dict) or manifest.get("format") != FORMAT:
+        raise _foreign(path, b"")
+    made_by = manifest.get("versions", {})
+    if manifest["format_version"] > FORMAT_VERSION:
+        raise DataError(
+            f"{path} has model format {manifest['format_version']}, from wekarp "
+            f"{made_by.get('wekarp')}; this release reads up to format {FORMAT_VERSION}. "
+            "Upgrade wekarp."
+        )
+    if made_by["weka"] != (weka := versions()["weka"]):
+        warnings.warn(
+            f"{path} was trained with WEKA {made_by['weka']}, and this is WEKA {weka}. Its "
+            "predictions may differ; if that matters, train it again.",
+            WekarpWarning,
+            stacklevel=4,
+        )
+    estimator = _Reader(archive, manifest["headers"], path).decoded(manifest["estimator"])
+    if not estimator.__sklearn_is_fitted__():
+        raise ValueError("its estimator is not fitted")
+    return StoredModel(estimator, tuple(map(str, manifest["ignored"])))
+
+
+def _foreign(path: StrPath, start: bytes) -> DataError:
+    kinds = {b"\xac": " It looks like one of WEKA's own.", b"\x80": " It looks like a pickle."}
+    return DataError(
+        f"{path} is not a wekarp model file.{kinds.get(start[:1], '')} Make one with "
+        "wekarp train, or with save_model."
+    )
+
+
+def _java_cause(error: JavaError) -> str:
+    if error.java_class.endswith("ClassNotFoundException"):
+        return f"it needs {error}. Install that WEKA package, and set WEKARP_PACKAGES=1"
+    return str(error).rstrip(".")
+
+
+class _Writer:
+    """Turns a value into JSON, in which an object's one key says what it stands for."""
+
+    def __init__(self, archive: zipfile.ZipFile) -> None:
+        self._archive = archive
+        self.headers: dict[Header, int] = {}
+
+    def add(self, name: str, content: bytes) -> str:
+        # A ZipInfo has a fixed date, so the file does not change with the time of day.
+        self._archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, 1)
+        return name
+
+    def encoded(self, value: Any) -> Any:
+        if isinstance(value, np.generic):
+            value = value.item()
+        if value is None or isinstance(value, str | int | float):
+            return value
+        if isinstance(value, list | tuple):
+            return list(map(self.encoded, value))
+        if isinstance(value, dict):
+            return {"dict": self._each(value)}
+        if isinstance(value, Header):
+            return {"header": self.headers.setdefault(value, len(self.headers))}
+        if isinstance(value, np.ndarray):
+            content = io.BytesIO()
+            np.save(content, value, allow_pickle=False)
+            return {"array": self._add_numbered("npy", content.getvalue())}
+        if isinstance(value, JavaModel):
+            return {"java": self._add_numbered("ser", _openable_bytes(value))}
+        return {"estimator": self._estimator(as_learner(value))}
+
+    def _each(self, values: dict[str, Any]) -> dict[str, Any]:
+        return {name: self.encoded(value) for name, value in values.items()}
+
+    def _add_numbered(self, suffix: str, content: bytes) -> str:
+        return self.add(f"parts/{len(self._archive.filelist)}.{suffix}", content)
+
+    def _estimator(self, learner: Learner) -> dict[str, Any]:
+        name = type(learner).__name__
+        if ESTIMATORS.get(name) is not type(learner):
+            raise SchemeError(f"A model file cannot hold a {name}, which is not wekarp's own.")
+        parameters = learner.get_params(deep=False)
+        is_fitted = learner.__sklearn_is_fitted__()
+        if not isinstance(parameters.get("random_state", 0), int | np.integer):
+            parameters["random_state"] = getattr(learner, "seed_", None) if is_fitted else None
+        return {
+            "class": name,
+            "parameters": self._each(parameters),
+            "state": self._each(state_of(learner)) if is_fitted else None,
+        }
+
+
+def _openable_bytes(model: JavaModel) -> bytes:
+    """Serialise a classifier, and learn now, not on another day, that it will not be let in."""
+    try:
+        stored = model.to_bytes()
+        JavaModel.from_bytes(stored)
+    except JavaError as error:
+        if error.java_class == OUT_OF_MEMORY:
+            raise
+        raise SchemeError(
+            f"This model cannot be saved: {_java_cause(error)}. A model file holds nothing that "
+            "could run code when it is opened. In Python, pickle can store it."
+        ) from error
+    return stored
+
+
+class _Reader:
+    def __init__(self, archive: zipfile.ZipFile, headers: list[Any], path: StrPath) -> None:
+        self._archive, self._path = archive, path
+        self._headers = [
+            Header(
+                each["relation"],
+                tuple(Attribute(**a | {"labels": tuple(a["labels"])}) for a in each["attributes"]),
+                each["class_index"],
+            )
+            for each in headers
+        ]
+
+    def decoded(self, value: Any) -> Any:
+        match value:
+            case list():
+                return list(map(self.decoded, value))
+            case {"dict": values}:
+                return self._each(values)
+            case {"header": number}:
+                return self._headers[number]
+            case {"array": name}:
+                return np.load(io.BytesIO(self._archive.read(name)), allow_pickle=False)
+            case {"java": name}:
+                return JavaModel.from_bytes(self._archive.read(name))
+            case {"estimator": stored}:
+                return self._estimator(stored)
+            case dict():
+                raise ValueError(f"it has a part of the unknown kind {next(iter(value), '')!r}")
+        return value
+
+    def _each(self, values: dict[str, Any]) -> dict[str, Any]:
+        return {name: self.decoded(value) for name, value in values.items()}
+
+    def _estimator(self, stored: dict[str, Any]) -> Learner:
+        if stored["class"] not in ESTIMATORS:
+            raise DataError(
+                f"{self._path} holds a {stored['class']!r}, which this release does not have. "
+                "Upgrade wekarp."
+            )
+        learner = ESTIMATORS[stored["class"]](**self._each(stored["parameters"]))
+        if stored["state"] is not None:
+            restore(learner, self._each(stored["state"]))
+        return learner

@@ -1,0 +1,106 @@
+"""The critical-difference diagram."""
+
+import math
+
+from matplotlib.axes import Axes
+
+from wekarp import stats
+from wekarp.errors import DataError
+from wekarp.plots.style import GREY, PALETTE, Size, axes_for, plain
+from wekarp.results import Results
+from wekarp.results.grid import fixed
+from wekarp.results.measures import find_metric, lower_is_better
+from wekarp.stats.across import Nemenyi
+
+# Heights, in lines of text below the axis of ranks.
+_RULER = -2.0
+_BAR_STEP = 0.45
+_INCHES_PER_LINE = 0.25
+
+
+def critical_difference(
+    results: Results, metric: str | None = None, *, alpha: float = 0.05, ax: Axes | None = None
+) -> Axes:
+    """Draw Demšar's diagram: mean ranks, with a bar over schemes that Nemenyi's test cannot part.
+
+    Parameters
+    ----------
+    results : Results
+        From `compare` or `load_results`. A data set with a hole is left out.
+    metric : str, default="Percent_correct"
+        The measure to rank by. Rank 1, on the left, is the best.
+    alpha : float, default=0.05
+        The level of significance.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw; by default a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+
+    Raises
+    ------
+    DataError
+        With fewer than two schemes, or fewer than two data sets without a hole.
+    """
+    metric = find_metric(metric, results.metrics)
+    test = stats.nemenyi(
+        results.means(metric), lower_is_better=lower_is_better(metric), alpha=alpha
+    )
+    if test.critical_difference is None:
+        raise DataError(f"There is no critical-difference diagram. {test.note}")
+    labels = list(results.schemes)
+    ax = axes_for(ax, diagram_size(results))
+    right = max(len(labels), 1 + test.critical_difference)
+
+    _draw_scale(ax, len(labels), test.critical_difference, alpha)
+    for number, group in enumerate(test.groups, start=1):
+        ends = [test.ranks[group[0]], test.ranks[group[-1]]]
+        bar = {"linewidth": 3.5, "solid_capstyle": "round", "gid": "group", "clip_on": False}
+        ax.plot(ends, [number * _BAR_STEP] * 2, color=PALETTE[0], zorder=3, **bar)  # type: ignore[arg-type]
+    bottom = _draw_schemes(ax, labels, test)
+    margin = 0.04 * (right - 1)
+    ax.set(xlim=(1 - margin, right + margin), ylim=(bottom + 0.6, _RULER - 1.2))
+    ax.set_axis_off()
+    return ax
+
+
+def diagram_size(results: Results) -> Size:
+    """Leave room for the longest label on both sides, and for the most bars there can be."""
+    count = len(results.schemes)
+    longest = max(len(plain(label)) for label in results.schemes)
+    lines = 4.5 + count * _BAR_STEP + math.ceil(count / 2)
+    return max(3.6, 0.3 * count) + 2 * 0.08 * (longest + 8), lines * _INCHES_PER_LINE
+
+
+def _draw_scale(ax: Axes, count: int, critical: float, alpha: float) -> None:
+    ax.hlines(0, 1, count, color="black", linewidth=1)
+    ax.vlines(range(1, count + 1), 0, -0.25, color="black", linewidth=1)
+    for rank in range(1, count + 1):
+        ax.text(rank, -0.35, str(rank), ha="center", va="bottom")
+    ax.plot([1, 1 + critical], [_RULER] * 2, color="black", linewidth=1, marker="|")
+    caption = f"Critical difference {fixed(critical)} (Nemenyi, α = {alpha:g})"
+    ax.text(1, _RULER - 0.3, caption, ha="left", va="bottom", fontsize="small")
+
+
+def _draw_schemes(ax: Axes, labels: list[str], test: Nemenyi) -> float:
+    """Lead the better half out to the left and the rest to the right; return the lowest line."""
+    order = sorted(range(len(labels)), key=test.ranks.__getitem__)
+    half = math.ceil(len(order) / 2)
+    top = len(test.groups) * _BAR_STEP + 0.8
+    reach = 0.03 * (len(labels) - 1)
+    for place, scheme in enumerate(order):
+        on_left = place < half
+        rank = test.ranks[scheme]
+        height = top + (place if on_left else len(order) - 1 - place)
+        edge = 1 - reach if on_left else len(labels) + reach
+        ax.plot([rank, rank, edge], [0, height, height], color=GREY, linewidth=1)
+        ax.annotate(
+            f"{plain(labels[scheme])} ({fixed(rank)})",
+            (edge, height),
+            xytext=(-4 if on_left else 4, 0),
+            textcoords="offset points",
+            ha="right" if on_left else "left",
+            va="center",
+        )
+    return top + half - 1

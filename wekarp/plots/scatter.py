@@ -1,0 +1,204 @@
+"""One scheme against another, and every scheme against its time."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import LogLocator, NullFormatter, StrMethodFormatter
+from matplotlib.transforms import Bbox
+
+from wekarp.errors import DataError
+from wekarp.plots.style import GREY, PALETTE, axes_for, figure_of, look, plain
+from wekarp.results import Results
+from wekarp.results.analysis import Analysis
+from wekarp.results.measures import TIMES, find_metric, in_words
+
+PAIR_SIZE = (4.2, 4.6)
+TIME_SIZE = (7.5, 4.0)
+_MOST_NAMED = 8
+_VERDICTS = {
+    1: ("better", PALETTE[0], "^"),
+    0: ("tied", GREY, "o"),
+    -1: ("worse", PALETTE[1], "v"),
+    None: ("untested", "black", "x"),
+}
+
+
+def pairwise_scatter(
+    results: Results,
+    scheme: str,
+    base: str | None = None,
+    metric: str | None = None,
+    *,
+    significance: str = "corrected-t",
+    alpha: float = 0.05,
+    ax: Axes | None = None,
+) -> Axes:
+    """Plot a scheme against a base, a point for each data set, marked by the test's verdict.
+
+    The data sets farthest from the diagonal are named, as far as there is room.
+
+    Parameters
+    ----------
+    results : Results
+        From `compare` or `load_results`.
+    scheme : str
+        The label of the scheme on the vertical axis.
+    base : str, optional
+        The label of the one on the horizontal axis; by default the first scheme.
+    metric : str, default="Percent_correct"
+        The measure.
+    significance : {"corrected-t", "paired-t", "mann-whitney", "bayesian"}
+        The test; the first by default.
+    alpha : float, default=0.05
+        The level of significance.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw; by default a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+
+    Raises
+    ------
+    DataError
+        If no data set has a score for both.
+    """
+    analysis = results.analyse(metric, base=base, significance=significance, alpha=alpha)
+    return draw_pair(analysis, results.label_of(scheme), ax)
+
+
+def draw_pair(analysis: Analysis, scheme: str, ax: Axes | None) -> Axes:
+    """`pairwise_scatter`, for tests that have already been made."""
+    if scheme == analysis.base:
+        raise DataError(f"{scheme} is the base. Name another scheme, or another base.")
+    means = analysis.means[[analysis.base, scheme]].dropna()
+    if means.empty:
+        raise DataError(f"No data set has a score for both {scheme} and {analysis.base}.")
+    ax = axes_for(ax, PAIR_SIZE)
+    points = means.to_numpy()
+    margin = 0.08 * (np.ptp(points) or abs(points.max()) or 1)
+    limits = (points.min() - margin, points.max() + margin)
+    ax.plot(limits, limits, color="#BBBBBB", linewidth=1, zorder=1)
+
+    sign = -1 if analysis.lower_is_better else 1
+    verdicts = [analysis.scores[dataset, scheme].verdict for dataset in means.index]
+    for gain, (word, colour, marker) in _VERDICTS.items():
+        chosen = points[[verdict == (gain and sign * gain) for verdict in verdicts]]
+        if len(chosen) or gain is not None:
+            label, layer = f"{len(chosen)} {word}", 3 if gain else 2  # No tie hides a verdict.
+            x, y = chosen.T
+            ax.scatter(x, y, 30, colour, marker=marker, label=label, zorder=layer)
+    ax.set(xlim=limits, ylim=limits, aspect="equal")
+    ax.set(xlabel=plain(analysis.base, 40), ylabel=plain(scheme, 40))
+    ax.locator_params(nbins=5)
+    ax.legend(
+        title=plain(in_words(analysis.metric)),
+        loc="lower center",
+        bbox_to_anchor=(0.5, 1),
+        ncols=4,
+        frameon=False,
+        fontsize="small",
+        handletextpad=0,
+        columnspacing=0.6,
+    )
+    _name_points(ax, list(means.index), points)
+    return ax
+
+
+def _name_points(ax: Axes, names: Sequence[str], points: np.ndarray) -> None:
+    """Name the points far from the diagonal where a name covers no point and no other name."""
+    figure = figure_of(ax)
+    figure.draw_without_rendering()  # Fixes the layout, which the measurements below depend on.
+    # A name keeps farther from other points than from its own, so it is clear whose it is.
+    reach = 8 * figure.dpi / 72
+    spots = [Bbox([at - reach, at + reach]) for at in ax.transData.transform(points)]
+    taken: list[Bbox] = []
+    frame = ax.get_window_extent()
+    for index in np.argsort(-np.abs(points[:, 1] - points[:, 0]), kind="stable")[:_MOST_NAMED]:
+        x, y = points[index]
+        outward = -1 if y > x else 1
+        for across, up in ((outward, 0), (0, -outward), (-outward, 0), (0, outward)):
+            label = ax.annotate(
+                plain(names[index], 20),
+                (x, y),
+                xytext=(6 * across, 6 * up),
+                textcoords="offset points",
+                ha=("center", "left", "right")[across],
+                va=("center", "bottom", "top")[up],
+                fontsize=8,
+                in_layout=False,
+            )
+            box = label.get_window_extent().padded(reach / 8)
+            inside = frame.contains(box.x0, box.y0) and frame.contains(box.x1, box.y1)
+            if inside and not box.count_overlaps(taken + spots[:index] + spots[index + 1 :]):
+                taken.append(box)
+                break
+            label.remove()
+
+
+def accuracy_against_time(
+    results: Results, metric: str | None = None, *, ax: Axes | None = None
+) -> Axes:
+    """Plot each scheme's mean score against its mean time to train and test one fold.
+
+    Parameters
+    ----------
+    results : Results
+        From `compare` or `load_results`. A data set with a hole is left out.
+    metric : str, default="Percent_correct"
+        The measure on the vertical axis.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw; by default a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+
+    Raises
+    ------
+    DataError
+        If no data set has a score and a time for every scheme.
+    """
+    metric = find_metric(metric, results.metrics)
+    if not set(TIMES) <= set(results.metrics):
+        raise DataError(f"There is no plot against time: it needs {' and '.join(TIMES)}.")
+    scores, seconds = results.means(metric), results.means(TIMES[0]) + results.means(TIMES[1])
+    whole = (scores + seconds).notna().all(axis=1)
+    if not whole.any():
+        raise DataError(
+            "There is no plot against time: no data set has a score and a time for every scheme."
+        )
+    ax = axes_for(ax, TIME_SIZE)
+    score, time = scores[whole].mean(), seconds[whole].mean()
+    points = [
+        ax.scatter(
+            time[label], score[label], 70, edgecolors="white", linewidths=0.5, **look(number)
+        )
+        for number, label in enumerate(results.schemes)
+    ]
+    if time.min() > 0 and time.max() > 10 * time.min():
+        ax.set_xscale("log")
+        steps = (1, 3) if time.max() < 1000 * time.min() else (1,)
+        ax.xaxis.set_major_locator(LogLocator(subs=steps))
+        ax.xaxis.set_major_formatter(StrMethodFormatter("{x:g}"))
+        ax.xaxis.set_minor_formatter(NullFormatter())
+    else:
+        ax.locator_params(axis="x", nbins=5)
+    ax.margins(0.1)
+    ax.grid(color="#E5E5E5")
+    ax.set_axisbelow(True)
+    count = f"{whole.sum()} data set{'s' if whole.sum() > 1 else ''}"
+    ax.set_xlabel(f"Seconds to train and test a fold (mean over {count})")
+    ax.set_ylabel(plain(in_words(metric)))
+    ax.legend(
+        points,
+        # Older versions of matplotlib hide a label that starts with an underscore.
+        [f" {plain(label, 36)}" for label in results.schemes],
+        loc="upper left",
+        bbox_to_anchor=(1, 1),
+        ncols=1 + (len(points) - 1) // 16,
+        frameon=False,
+        handletextpad=0,
+    )
+    return ax

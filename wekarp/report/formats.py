@@ -1,0 +1,67 @@
+"""Tables as text, Markdown, CSV and LaTeX. Whatever a cell holds stays text in each."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterable
+
+from rich.cells import cell_len
+
+from wekarp.files import spreadsheet_text
+from wekarp.report.latex import PREAMBLE, latex
+from wekarp.results.grid import Cell, Grid, one_line
+
+_MARKDOWN_SYNTAX = re.compile(r"[\\`*_\[\]|$~#&]|(?<=\w):(?=//)")
+
+
+def render(grids: Iterable[Grid], form: str) -> str:
+    """Return tables one after another, as "text", "markdown", "csv" or "latex"."""
+    tables = [_RENDERERS[form](grid) for grid in grids]
+    if form == "latex":
+        tables.insert(0, PREAMBLE)
+    return ("\n\n\n" if form == "text" else "\n\n").join(tables) + "\n"
+
+
+def _markdown(grid: Grid) -> str:
+    rows = [[_markdown_cell(cell) for cell in row] for part in grid.sections() for row in part]
+    widths = [max(3, *map(cell_len, column)) for column in zip(*rows, strict=True)]
+    lefts = [column < grid.text_columns for column in range(len(widths))]
+    rules = [("-" * (width - 1)) for width in widths]
+    rows.insert(1, [f":{r}" if left else f"{r}:" for r, left in zip(rules, lefts, strict=True)])
+    lines = []
+    for row in rows:
+        cells = []
+        for text, width, left in zip(row, widths, lefts, strict=True):
+            space = " " * (width - cell_len(text))
+            cells.append(text + space if left else space + text)
+        lines.append(f"| {' | '.join(cells)} |")
+    title = [f"### {_markdown_text(grid.title)}"] if grid.title else []
+    return "\n\n".join([*title, "\n".join(lines), *map(_markdown_text, grid.notes)])
+
+
+def _markdown_cell(cell: Cell) -> str:
+    text = _markdown_text(cell.text)
+    return f"{f'**{text}**' if cell.bold else text} {_markdown_text(cell.mark)}".strip()
+
+
+def _markdown_text(text: str) -> str:
+    return _MARKDOWN_SYNTAX.sub(r"\\\g<0>", one_line(text)).replace("<", "&lt;")
+
+
+def _csv(grid: Grid) -> str:
+    """Only the cells: a title or a note would keep the file from being read as a table."""
+    content = io.StringIO()
+    csv.writer(content, lineterminator="\n").writerows(
+        [spreadsheet_text(f"{cell.text} {cell.mark}".strip()) for cell in row]
+        for part in grid.sections()
+        for row in part
+    )
+    return content.getvalue().removesuffix("\n")
+
+
+_RENDERERS: dict[str, Callable[[Grid], str]] = {
+    "text": str,
+    "markdown": _markdown,
+    "csv": _csv,
+    "latex": latex,
+}

@@ -1,0 +1,5 @@
+"""Configuration strings to estimators and back."""
+
+from wekarp.schemes.strings import from_scheme, to_scheme
+
+__all__ = ["from_scheme", "to_scheme"]

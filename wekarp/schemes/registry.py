@@ -1,0 +1,21 @@
+"""Every estimator of ours that a configuration string or a model file can name."""
+
+from wekarp import ensembles, learners
+from wekarp.ensembles.meta import MetaLearner
+from wekarp.learners.base import Learner
+from wekarp.learners.named import NamedLearner
+
+ESTIMATORS: dict[str, type[Learner]] = {
+    name: kind
+    for package in (learners, ensembles)
+    for name in package.__all__
+    if isinstance(kind := getattr(package, name), type) and issubclass(kind, Learner)
+}
+IN_PYTHON = [kind for kind in ESTIMATORS.values() if issubclass(kind, MetaLearner)]
+IN_JAVA = {k.weka_class: k for k in ESTIMATORS.values() if issubclass(k, NamedLearner)}
+
+
+def python_class(name: str) -> type[MetaLearner] | None:
+    """Return the class that is written in Python and has this short or full name."""
+    suffix = f".{name.removeprefix('.')}"
+    return next((kind for kind in IN_PYTHON if f".{kind.weka_class}".endswith(suffix)), None)

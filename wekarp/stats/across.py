@@ -1,0 +1,289 @@
+"""Schemes across data sets, from one score for each scheme on each data set."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import stats
+
+from wekarp.errors import DataError
+from wekarp.stats.inputs import (
+    Floats,
+    as_scores,
+    check_level,
+    check_tails,
+    defined_pairs,
+    sentences,
+    without_noise,
+)
+from wekarp.stats.outcome import Outcome, format_p
+
+_TOO_FEW = "The test needs at least two data sets with a score for every scheme."
+_ENOUGH_TO_APPROXIMATE = 10
+
+
+@dataclass(frozen=True, kw_only=True)
+class SignedRanks(Outcome):
+    """An `Outcome` whose `statistic` is the smaller rank sum and whose `p` is exact."""
+
+    rho_plus: float = 0.0
+    rho_minus: float = 0.0
+    z: float | None = None
+    p_normal: float | None = None
+
+    def _figures(self) -> list[str]:
+        return [
+            f"ρ+ = {self.rho_plus:g}",
+            f"ρ- = {self.rho_minus:g}",
+            f"z = {self.z:.2f} (normal p: {format_p(self.p_normal)})",
+        ]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ranking(Outcome):
+    """An `Outcome` with each scheme's mean rank, where 1 is the best."""
+
+    ranks: tuple[float, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Nemenyi:
+    """The mean ranks, the least significant gap between two, and a test of each pair (i < j)."""
+
+    ranks: tuple[float, ...]
+    critical_difference: float | None
+    pairs: dict[tuple[int, int], Outcome]
+    method: str
+    note: str
+
+    @property
+    def groups(self) -> list[tuple[int, ...]]:
+        """The largest sets of schemes that the test cannot tell apart, each from best to worst."""
+        if self.critical_difference is None:
+            return []
+        order = sorted(range(len(self.ranks)), key=self.ranks.__getitem__)
+        groups: list[tuple[int, ...]] = []
+        for start, best in enumerate(order):
+            limit = self.ranks[best] + self.critical_difference
+            group = tuple(other for other in order[start:] if self.ranks[other] < limit)
+            if len(group) > 1 and not (groups and group[-1] == groups[-1][-1]):
+                groups.append(group)
+        return groups
+
+    def __str__(self) -> str:
+        if self.critical_difference is None:
+            return sentences(f"{self.method}: no p-value.", self.note)
+        least = min(pair.p for pair in self.pairs.values() if pair.p is not None)
+        return sentences(
+            f"{self.method}: critical difference = {self.critical_difference:.2f}, "
+            f"smallest p: {format_p(least)}.",
+            self.note,
+        )
+
+
+def wilcoxon(a: ArrayLike, b: ArrayLike, *, tails: int = 2, alpha: float = 0.05) -> SignedRanks:
+    """Wilcoxon's signed-ranks test, with the ranks of zero differences split between the sums.
+
+    Parameters
+    ----------
+    a, b : array-like
+        Two schemes' scores, one a data set. A pair with a NaN is left out.
+    tails : {1, 2}, default=2
+        One tail is taken on the side of the observed difference.
+    alpha : float, default=0.05
+        The level of significance.
+
+    Returns
+    -------
+    SignedRanks
+        `rho_plus` sums the ranks where `a` is larger, `rho_minus` where `b` is. `statistic` is
+        the smaller sum. `z` and `p_normal` approximate it without a correction for ties, as
+        Schclar and Rokach do. `p` is exact, with ties too.
+    """
+    check_level("alpha", alpha)
+    check_tails(tails)
+    first, second, note = defined_pairs(a, b)
+    n = len(first)
+    blank = SignedRanks(test="Wilcoxon signed-ranks test (exact)", tails=tails, alpha=alpha, n=n)
+    if n < 2:
+        return replace(blank, note=sentences(note, _TOO_FEW))
+
+    differences = without_noise(first - second, float(np.abs([first, second]).max()))
+    ranks = stats.rankdata(np.abs(differences))
+    shared = float(ranks[differences == 0].sum() / 2)
+    rho_plus = float(ranks[differences > 0].sum()) + shared
+    rho_minus = float(ranks[differences < 0].sum()) + shared
+    tau = min(rho_plus, rho_minus)
+    z = float((tau - n * (n + 1) / 4) / np.sqrt(n * (n + 1) * (2 * n + 1) / 24))
+    signed = ranks[differences != 0]
+    if not len(signed):
+        note = sentences(note, "The scores are identical.")
+    elif tails / 2 ** len(signed) > alpha:
+        note = sentences(note, f"Too few data sets differ for p to fall to {alpha:g}.")
+    return replace(
+        blank,
+        statistic=tau,
+        p=min(1.0, tails * _chance_of_sum(signed, tau - shared)),
+        direction=int(np.sign(rho_plus - rho_minus)),
+        rho_plus=rho_plus,
+        rho_minus=rho_minus,
+        z=z,
+        p_normal=float(tails * stats.norm.cdf(z)),
+        note=note,
+    )
+
+
+def _chance_of_sum(ranks: Floats, at_most: float) -> float:
+    """The chance that ranks picked by coin tosses sum to `at_most` or less.
+
+    scipy's exact method assumes that there are no ties, and its permutations grow as 2^n.
+    """
+    chances = np.zeros(round(2 * at_most) + 1)  # Doubled, so that tied ranks are whole.
+    chances[0] = 1
+    for step in np.rint(2 * ranks).astype(int):
+        chances[step:] = chances[step:] + chances[:-step]
+        chances /= 2
+    return float(chances.sum())
+
+
+def friedman(scores: ArrayLike, *, lower_is_better: bool = False, alpha: float = 0.05) -> Ranking:
+    """Friedman's test of whether three or more schemes differ in rank.
+
+    Parameters
+    ----------
+    scores : array-like of shape (data sets, schemes)
+        A row with a NaN is left out.
+    lower_is_better : bool, default=False
+        Whether the smallest score gets rank 1.
+    alpha : float, default=0.05
+        The level of significance.
+
+    Returns
+    -------
+    Ranking
+        Its `statistic` is chi-squared; `ranks` are the schemes' mean ranks.
+    """
+    ranks, note = _rank_rows(scores, lower_is_better, alpha)
+    n, k = ranks.shape
+    blank = Ranking(
+        test="Friedman test", tails=1, correction="ties", alpha=alpha, n=n, ranks=_means(ranks)
+    )
+    if k < 3:
+        return replace(blank, note="The test needs at least three schemes; Wilcoxon's suits two.")
+    if n < 2:
+        return replace(blank, note=note)
+    if np.ptp(ranks) == 0:
+        note = sentences(note, "The scores are identical.")
+        return replace(blank, statistic=0.0, p=1.0, note=note)
+    found = stats.friedmanchisquare(*ranks.T)
+    return replace(blank, statistic=float(found.statistic), p=float(found.pvalue), note=note)
+
+
+def nemenyi(scores: ArrayLike, *, lower_is_better: bool = False, alpha: float = 0.05) -> Nemenyi:
+    """Nemenyi's test of every pair of schemes, by their mean ranks.
+
+    Parameters
+    ----------
+    scores : array-like of shape (data sets, schemes)
+        A row with a NaN is left out.
+    lower_is_better : bool, default=False
+        Whether the smallest score gets rank 1.
+    alpha : float, default=0.05
+        The level of significance, for all pairs together.
+
+    Returns
+    -------
+    Nemenyi
+        With `ranks`, `critical_difference`, `groups`, and `pairs`: an outcome for each pair of
+        columns (i, j) with i < j, whose direction is 1 when i ranks better.
+    """
+    ranks, note = _rank_rows(scores, lower_is_better, alpha)
+    n, k = ranks.shape
+    means = _means(ranks)
+    blank = Outcome(test="Nemenyi test", tails=2, correction="studentized range", alpha=alpha, n=n)
+    pairs, critical = {}, None
+    if k < 2:
+        note = "The test needs at least two schemes."
+    elif n >= 2:
+        unit = _standard_error(n, k) / np.sqrt(2)
+        critical = float(stats.studentized_range.ppf(1 - alpha, k, np.inf) * unit)
+        for i in range(k):
+            for j in range(i + 1, k):
+                q = float((means[j] - means[i]) / unit)
+                p = float(stats.studentized_range.sf(abs(q), k, np.inf))
+                pairs[i, j] = replace(blank, statistic=abs(q), p=p, direction=int(np.sign(q)))
+    return Nemenyi(
+        ranks=means, critical_difference=critical, pairs=pairs, method=blank.method, note=note
+    )
+
+
+def holm(
+    scores: ArrayLike, base: int = 0, *, lower_is_better: bool = False, alpha: float = 0.05
+) -> dict[int, Outcome]:
+    """Test each scheme's mean rank against a base's, with Holm's step-down correction.
+
+    Parameters
+    ----------
+    scores : array-like of shape (data sets, schemes)
+        A row with a NaN is left out.
+    base : int, default=0
+        The base's column.
+    lower_is_better : bool, default=False
+        Whether the smallest score gets rank 1.
+    alpha : float, default=0.05
+        The level of significance, for all the comparisons together.
+
+    Returns
+    -------
+    dict
+        An outcome for each other column. Its `statistic` is z, positive when that scheme ranks
+        better than the base, and its `p` is already adjusted.
+    """
+    ranks, note = _rank_rows(scores, lower_is_better, alpha)
+    n, k = ranks.shape
+    if base not in range(k):
+        raise DataError(f"base must be a column from 0 to {k - 1}; got {base!r}.")
+    blank = Outcome(
+        test="Mean-rank z-test", tails=2, correction="Holm step-down", alpha=alpha, n=n, note=note
+    )
+    outcomes = {column: blank for column in range(k) if column != base}
+    if n < 2:
+        return outcomes
+    z = (ranks[:, base].mean() - ranks.mean(axis=0)) / _standard_error(n, k)
+    adjusted = 0.0
+    for step, column in enumerate(sorted(outcomes, key=lambda column: -abs(z[column]))):
+        # The running maximum stops the descent at the first hypothesis that stands.
+        adjusted = max(adjusted, (k - 1 - step) * 2 * float(stats.norm.sf(abs(z[column]))))
+        outcomes[column] = replace(
+            blank,
+            statistic=float(z[column]),
+            p=min(1.0, adjusted),
+            direction=int(np.sign(z[column])),
+        )
+    return outcomes
+
+
+def _rank_rows(scores: ArrayLike, lower_is_better: bool, alpha: float) -> tuple[Floats, str]:
+    check_level("alpha", alpha)
+    table = as_scores(scores, dimensions=2)
+    whole = table[np.isfinite(table).all(axis=1)]
+    notes = []
+    if holes := len(table) - len(whole):
+        notes.append(f"{holes} of {len(table)} data sets lack a score and are left out.")
+    if len(whole) < 2:
+        notes.append(_TOO_FEW)
+    elif len(whole) < _ENOUGH_TO_APPROXIMATE:
+        notes.append(f"With only {len(whole)} data sets, p is a rough approximation.")
+    ranks = np.empty_like(whole)
+    for index, row in enumerate(whole if lower_is_better else -whole):
+        ranks[index] = stats.rankdata(without_noise(row, float(np.abs(row).max(initial=0))))
+    return ranks, sentences(*notes)
+
+
+def _means(ranks: Floats) -> tuple[float, ...]:
+    return tuple(ranks.mean(axis=0).tolist()) if len(ranks) else ()
+
+
+def _standard_error(n: int, k: int) -> float:
+    """Of the difference between two mean ranks, with n data sets and k schemes."""
+    return float(np.sqrt(k * (k + 1) / (6 * n)))

@@ -1,0 +1,1 @@
+"""What a member draws or learns before its base: encodings, projections, oracles and rankings."""

@@ -1,0 +1,98 @@
+"""Filling in and scaling columns by what the training rows say of them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from wekarp.data.table import Table
+from wekarp.jvm.instances import Floats
+from wekarp.steps.columns import finite_features, indicators, means, numeric_table, ordered_sums
+
+_NARROWEST_RANGE = 1e-6  # As in IB1.
+_QUANTILES = 65
+
+
+@dataclass(frozen=True)
+class Scaling:
+    """``(value - shift) / spread``, after indicators are made and `mean` fills the gaps.
+
+    With no `mean`, nominal features and missing values stay as they are.
+    """
+
+    mean: Floats | None
+    shift: Floats | None = None
+    spread: Floats | None = None
+
+    @classmethod
+    def fit(cls, rows: Table, scale: str = "none") -> "Scaling":
+        mean = means(indicators(rows))
+        if scale == "none":
+            return cls(mean)
+        values = cls(mean).values(rows)
+        low, high = values.min(axis=0), values.max(axis=0)
+        if scale == "minmax":
+            shift, spread = low, high - low
+        else:
+            shift, spread = mean, np.sqrt(ordered_sums((values - mean) ** 2) / len(values))
+        return cls(mean, shift, np.where((high > low) & (spread > 0), spread, 1))
+
+    @classmethod
+    def as_ib1(cls, rows: Table) -> "Scaling":
+        """Scale numeric features to [0, 1]. A constant one becomes 0."""
+        features, nominal = finite_features(rows), np.array(rows.header.label_counts) > 0
+        low, high = np.fmin.reduce(features, axis=0), np.fmax.reduce(features, axis=0)
+        span = np.where(high - low >= _NARROWEST_RANGE, high - low, np.inf)
+        return cls(None, np.where(nominal, 0, np.nan_to_num(low)), np.where(nominal, 1, span))
+
+    def values(self, rows: Table) -> Floats:
+        values = finite_features(rows) if self.mean is None else indicators(rows)
+        if self.mean is not None and not rows.is_plain:
+            values = np.where(np.isnan(values), self.mean, values)
+        if self.shift is None or self.spread is None:
+            return values
+        return (values - self.shift) / self.spread
+
+    def apply(self, rows: Table) -> Table:
+        is_idle = self.shift is None and rows.is_plain
+        return rows if is_idle else numeric_table(self.values(rows), rows)
+
+
+@dataclass(frozen=True)
+class Summary:
+    """The figures behind each of the scalings that an adaptive ensemble chooses among."""
+
+    SCALINGS = ("none", "standard", "rank")
+
+    mean: Floats
+    deviation: Floats
+    quantiles: Floats
+
+    @classmethod
+    def fit(cls, rows: Table) -> "Summary":
+        mean = means(indicators(rows))
+        values = Scaling(mean).values(rows)
+        ordered = np.sort(values.T, axis=1)
+        quantiles = ordered[:, np.arange(_QUANTILES) * (len(values) - 1) // (_QUANTILES - 1)]
+        span = quantiles[:, -1] - quantiles[:, 0]
+        # Squaring in units of the span neither overflows nor underflows.
+        squares = ((values - mean) / np.where(span > 0, span, 1)) ** 2
+        return cls(mean, span * np.sqrt(ordered_sums(squares) / len(values)), quantiles)
+
+    def scaled(self, rows: Table, scaling: str) -> Table:
+        if scaling == "rank":
+            columns = np.ascontiguousarray(Scaling(self.mean).values(rows).T)
+            ranks = [np.interp(x, *curve) for x, curve in zip(columns, self._curves, strict=True)]
+            return numeric_table(np.array(ranks).T, rows)
+        # "none" keeps the columns' proportions, but not a unit that IB1 might take for no range.
+        unit = self.deviation if scaling == "standard" else self.deviation.max()
+        return Scaling(self.mean, self.mean, np.where(unit > 0, unit, 1)).apply(rows)
+
+    @cached_property
+    def _curves(self) -> list[tuple[Floats, Floats]]:
+        """Each column's distinct quantiles, and their mid-ranks between -1 and 1."""
+        curves = []
+        for column in self.quantiles:
+            knots, first, count = np.unique(column, return_index=True, return_counts=True)
+            curves.append((knots, (2 * first + count - 1) / (len(column) - 1) - 1))
+        return curves

@@ -1,0 +1,226 @@
+"""Checking the Experimenter's results fold by fold."""
+
+import math
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from wekarp.data.table import Table
+from wekarp.errors import DataError
+from wekarp.experiment.batches import measure_cells
+from wekarp.experiment.protocol import Protocol
+from wekarp.jvm.classes import serial_version
+from wekarp.learners.base import Learner
+from wekarp.learners.foreign import as_learner
+from wekarp.results import Results, SchemeKey
+from wekarp.results.grid import Grid, fixed
+from wekarp.verify.causes import OTHER_ROWS, other_version
+from wekarp.verify.filters import with_class
+from wekarp.verify.safety import check_harmless
+from wekarp.verify.sources import Choices, DataFiles, Source, class_index, replayed
+from wekarp.verify.verdict import DIFFERS, Verdict
+
+_SIZES = ["Number_of_training_instances", "Number_of_testing_instances"]
+# These depend on the machine, the moment or the Java version, and not on the predictions.
+_UNREPEATABLE = re.compile(r"_time|Serialized_", re.IGNORECASE)
+_ARFF_DECIMALS = 6
+# A spreadsheet keeps 15 digits of a CSV, and logarithms differ in the last bit between JVMs.
+_RELATIVE_SLACK = 1e-9
+_DIFFERENCES_SHOWN = 10
+_MOST_CLASSES_TRIED = 20
+
+
+class Setting(NamedTuple):
+    source: Source
+    table: Table
+    protocol: Protocol
+
+
+@dataclass(frozen=True)
+class Folds:
+    """What was saved of one scheme on one data set, indexed by run and fold."""
+
+    key: SchemeKey
+    relation: str
+    measures: pd.DataFrame
+    slack: float
+    protocol: dict[str, Any]
+    target: str | None
+
+
+def saved_folds(results: Results) -> Iterator[Folds]:
+    """Yield the folds of each scheme on each data set."""
+    frame = results.to_frame()
+    frame = frame.assign(fold=frame.get("fold", 1)).sort_values(["run", "fold"], kind="stable")
+    names = [name for name in results.metrics if not _UNREPEATABLE.search(name)]
+    values = frame[names].to_numpy(dtype=float)
+    is_rounded = np.allclose(values, values.round(_ARFF_DECIMALS), 0, 1e-11, equal_nan=True)
+    slack = 0.5 * 10.0**-_ARFF_DECIMALS if is_rounded else 0.0
+    entries = {entry["name"]: entry for entry in results.recipe.get("datasets", [])}
+    for dataset in results.datasets:
+        entry = entries.get(dataset, {})
+        # The Experimenter escapes a relation's name once more than its files need.
+        relation = entry.get("relation") or re.sub(r"\\(['\"%\\])", r"\1", dataset)
+        for label, key in results.schemes.items():
+            own = frame[(frame["dataset"] == dataset) & (frame["scheme"] == label)]
+            if len(own):
+                measures = own.set_index(["run", "fold"])[names]
+                protocol = dict(results.recipe.get("protocol", {}))
+                yield Folds(key, relation, measures, slack, protocol, entry.get("target"))
+
+
+def check_folds(saved: Folds, files: DataFiles, choices: Choices, alone: bool) -> Verdict:
+    """Rerun the folds. With one data set in the results, one file is taken for it by any name."""
+    check_harmless(saved.key.configuration)
+    learner = as_learner(saved.key.configuration)
+    only = files.only() if alone else None
+    first: Setting | None = None
+    for path, table in files.named(saved.relation) if only is None else [only]:
+        for setting in _settings(saved, path, table, choices):
+            first = first or setting
+            opening = saved.measures.iloc[:1]
+            if _has_saved_sizes(saved, setting) and not _differences(
+                opening, _rerun(learner, setting, opening), saved.slack
+            ):
+                return _verdict(saved, learner, setting, choices)
+    if first is None:
+        raise DataError(f"none of the data files holds the relation {saved.relation!r}.")
+    return _verdict(saved, learner, first, choices)
+
+
+def _settings(saved: Folds, path: Path, table: Table, choices: Choices) -> Iterator[Setting]:
+    target = choices.target or saved.target
+    for source in replayed(path, table, saved.relation, target):
+        header = source.table.header
+        nominal = [
+            i for i, attribute in enumerate(header.attributes) if attribute.kind == "nominal"
+        ]
+        indices = nominal[::-1][:_MOST_CLASSES_TRIED] or [header.class_index]
+        for index in indices if target is None else [class_index(header, target)]:
+            classified = with_class(source.table, index)
+            for protocol in _protocols(saved, choices):
+                yield Setting(source, classified, protocol)
+
+
+def _protocols(saved: Folds, choices: Choices) -> list[Protocol]:
+    """Return what the protocol may have been. WEKA's files do not record a split's percentage."""
+    known = saved.protocol
+    reseed = bool(known.get("reseed"))
+    if known.get("kind") == "cross-validation":
+        return [Protocol(folds=known.get("folds"), reseed=reseed)]
+    if given := choices.split or known.get("split"):
+        percents = [given]
+    elif set(_SIZES) <= set(saved.measures):
+        training, test = saved.measures[_SIZES].sum()
+        share = 100 * training / (training + test)
+        whole = sorted(range(1, 100), key=lambda percent: abs(percent - share))[:9]
+        percents = [*whole, 66.6, 66.66, 66.67, 66.7, *(p + 0.5 for p in whole[:3])]
+    else:
+        raise DataError("the results do not show the split's percentage. Give it with --split.")
+    stated = known.get("preserve_order", choices.preserve_order)
+    plain = Protocol("split", split=percents[0], reseed=reseed)
+    return [
+        replace(plain, split=percent, preserve_order=preserve_order)
+        for percent in percents
+        for preserve_order in ([False, True] if stated is None else [stated])
+    ]
+
+
+def _has_saved_sizes(saved: Folds, setting: Setting) -> bool:
+    """Whether a split gives every run the saved number of training rows, which needs no fit."""
+    if setting.protocol.split is None or _SIZES[0] not in saved.measures:
+        return True
+    sizes = saved.measures[_SIZES[0]].droplevel("fold")
+    try:
+        return all(
+            len(next(setting.protocol.partitions(setting.table, run)).train) == size
+            for run, size in zip(sizes.index, sizes, strict=True)
+        )
+    except DataError:
+        return False  # This percentage leaves one part empty.
+
+
+def _rerun(learner: Learner, setting: Setting, saved: pd.DataFrame) -> pd.DataFrame:
+    cells = [(int(run), int(fold)) for run, fold in saved.index]
+    if min(fold for _, fold in cells) < 1:
+        raise DataError("it has a fold below 1, where the Experimenter counts from 1.")
+    ours = pd.DataFrame(measure_cells(learner, setting.table, setting.protocol, cells))
+    return ours.set_index(saved.index)[[name for name in saved if name in ours]]
+
+
+def _differences(saved: pd.DataFrame, ours: pd.DataFrame, slack: float) -> list[tuple[int, str]]:
+    """Return the position and the name of each measure that differs."""
+    theirs, own = (side[ours.columns].to_numpy(dtype=float) for side in (saved, ours))
+    close = np.isclose(theirs, own, _RELATIVE_SLACK, slack + _RELATIVE_SLACK, equal_nan=True)
+    return [(int(row), str(ours.columns[column])) for row, column in np.argwhere(~close)]
+
+
+def _verdict(saved: Folds, learner: Learner, setting: Setting, choices: Choices) -> Verdict:
+    theirs = saved.measures
+    ours = _rerun(learner, setting, theirs)
+    if ours.columns.empty:
+        raise DataError("it has none of the Experimenter's measures of a classifier.")
+    unequal = _differences(theirs, ours, saved.slack)
+    facts = [f"Scheme: {saved.key.configuration}", *setting.source.facts()]
+    facts += _setting_facts(saved, setting, choices, "Assumed" if unequal else "Inferred")
+    if skipped := [name for name in theirs if name not in ours and theirs[name].notna().any()]:
+        facts.append(f"Not checked: {', '.join(map(str, skipped))}.")
+    headline = [name for name in ("Percent_correct", "Kappa_statistic") if name in ours]
+    means = [[name, *(fixed(side[name].mean(), 4) for side in (theirs, ours))] for name in headline]
+    tables = [Grid(["Mean", "WEKA", "wekarp"], means)] if means else []
+    if not unequal:
+        conclusion = f"AGREE: all {ours.shape[1]} measures match in all {len(ours)} folds."
+        return Verdict("agree", conclusion, facts, tables)
+    tables.append(_first_differences(theirs, ours, unequal))
+    conclusion = f"DIFFERENT: {len(dict(unequal))} of {len(ours)} folds differ."
+    causes = _causes(saved, setting, {name for _, name in unequal})
+    return Verdict("differ", conclusion, facts, tables, causes)
+
+
+def _setting_facts(saved: Folds, setting: Setting, choices: Choices, title: str) -> list[str]:
+    protocol, found = setting.protocol, []
+    if not (choices.target or saved.target):
+        found.append(f"class {setting.table.header.target.name!r}")
+    if protocol.split and not (choices.split or saved.protocol.get("split")):
+        found.append(f"a split of {protocol.split:g}%")
+    if protocol.preserve_order and choices.preserve_order is None:
+        found.append("order preserved")
+    return [f"{title}: {', '.join(found)}."] if found else []
+
+
+def _first_differences(
+    theirs: pd.DataFrame, ours: pd.DataFrame, unequal: list[tuple[int, str]]
+) -> Grid:
+    first_of_fold = dict(reversed(unequal))
+    rows = [
+        [
+            *map(str, theirs.index[row]),
+            name,
+            *(_number(side[name].iloc[row]) for side in (theirs, ours)),
+            DIFFERS,
+        ]
+        for row, name in sorted(first_of_fold.items())[:_DIFFERENCES_SHOWN]
+    ]
+    header = ["Run", "Fold", "First measure to differ", "WEKA", "wekarp", ""]
+    return Grid(header, rows, text_columns=3)
+
+
+def _number(value: float) -> str:
+    return "?" if math.isnan(value) else f"{value:.12g}"
+
+
+def _causes(saved: Folds, setting: Setting, measures: set[str]) -> list[str]:
+    if measures & set(_SIZES):
+        cause = f"the folds have other sizes, so {setting.source.path} has other rows than WEKA had"
+        return [f"{cause}{', or the --split was another' if setting.protocol.split else ''}."]
+    one_class = re.compile(r"(Num_)?(true|false)_|IR_|F_measure|Matthews|Area_", re.IGNORECASE)
+    if all(map(one_class.match, measures)):
+        return ["only one class's measures differ, so classForIRStatistics was not the first."]
+    causes = [OTHER_ROWS, f"another version of WEKA. {other_version()}"]
+    own_version = serial_version(as_learner(saved.key.configuration).scheme_key()[0])
+    return causes[::-1] if saved.key.version not in ("", own_version) else causes

@@ -1,0 +1,201 @@
+"""Rerunning what the Explorer did, searching for the settings that its buffer leaves out."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+
+from wekarp.data import as_test_table
+from wekarp.data.learnable import check_learnable
+from wekarp.data.table import Table
+from wekarp.errors import DataError
+from wekarp.experiment.evaluation import Evaluation
+from wekarp.experiment.explorer import evaluate_table
+from wekarp.jvm.folds import explorer_split
+from wekarp.learners.base import Learner
+from wekarp.learners.foreign import as_learner
+from wekarp.verify.buffer import SavedRun, outline
+from wekarp.verify.causes import class_mismatch, figure_causes, shape_mismatch
+from wekarp.verify.comparison import Comparison
+from wekarp.verify.filters import with_class
+from wekarp.verify.safety import check_harmless
+from wekarp.verify.sources import Choices, DataFiles, Source, class_index, replayed
+from wekarp.verify.verdict import Verdict
+
+LIKELY_SEEDS = (*range(1, 21), 0, 42, 100, 123, 1000, 1234, 12345)
+# A split's seed shows in how many test rows each class has, so most seeds need no training.
+SCREENED_SEEDS = tuple(dict.fromkeys((*LIKELY_SEEDS, *range(1000))))
+_MOST_SPLITS = 100
+
+Progress = Callable[[str], None]
+
+
+@dataclass(frozen=True)
+class Setting:
+    """One guess at what the user had chosen."""
+
+    source: Source
+    table: Table
+    seed: int = 1
+    preserve_order: bool = False
+
+
+def check_run(run: SavedRun, files: DataFiles, choices: Choices, progress: Progress) -> Verdict:
+    """Rerun a saved run, and compare the figures."""
+    check_harmless(run.scheme)
+    learner = as_learner(run.scheme)
+    _check_mode(run, choices)
+    facts = [f"Scheme: {run.scheme}", f"Test mode: {run.mode}"]
+    best: tuple[Setting, Comparison] | None = None
+    misfit: Verdict | None = None
+    for path, table in _candidate_files(run, files):
+        sources = replayed(path, table, run.relation, choices.target)
+        guesses = [s for source in sources for s in _class_guesses(run, source, choices)]
+        if not guesses:
+            misfit = misfit or _misfit(run, sources[0], choices, facts)
+            continue
+        for tried, setting in enumerate(_settings(run, guesses, choices)):
+            if tried == 1:
+                progress(f"The usual settings give other figures on {path}; searching.")
+            comparison = Comparison(run, _rerun(run, learner, setting, choices))
+            # Some other seed is always a little closer by chance, which is no evidence for it.
+            if best is None or 2 * comparison.differences < best[1].differences:
+                best = setting, comparison
+            if not comparison.differences:
+                return _verdict(run, setting, comparison, choices, facts)
+    if best is not None:
+        return _verdict(run, *best, choices, facts)
+    if misfit is None:
+        raise DataError(f"none of the data files holds the relation {run.relation!r}.")
+    return misfit
+
+
+def _check_mode(run: SavedRun, choices: Choices) -> None:
+    if run.has_test_set and choices.test is None:
+        raise DataError("it was tested on a supplied test set. Name that file with --test.")
+    if not (run.folds or run.split or run.has_test_set or run.tests_on_training_data):
+        raise DataError(f"its test mode, {run.mode!r}, is not one of the Explorer's four.")
+
+
+def _candidate_files(run: SavedRun, files: DataFiles) -> Iterator[tuple[Path, Table]]:
+    only = files.only()
+    return files.named(run.relation) if only is None else iter([only])
+
+
+def _class_guesses(run: SavedRun, source: Source, choices: Choices) -> list[Setting]:
+    """Return a setting for each attribute that has the saved class labels, the last first."""
+    header = source.table.header
+    if shape_mismatch(run, source):
+        return []
+    indices = (
+        range(len(header.attributes) - 1, -1, -1)
+        if choices.target is None
+        else [class_index(header, choices.target)]
+    )
+    labels = list(map(outline, run.statistics.labels))
+    fitting = [
+        index
+        for index in indices
+        if (attribute := header.attributes[index]).kind == "nominal"
+        and (not labels or list(map(outline, attribute.labels)) == labels)
+    ]
+    if len(fitting) > 1 and (run.folds or run.tests_on_training_data):
+        # Every row was tested, so the class's counts are known.
+        counted = [i for i in fitting if _has_totals(run, with_class(source.table, i))]
+        fitting = counted or fitting[:1]
+    return [Setting(source, with_class(source.table, index)) for index in fitting]
+
+
+def _has_totals(run: SavedRun, tested: Table) -> bool:
+    if (totals := run.statistics.class_totals()) is None:
+        return True
+    known = tested.labelled()
+    own = np.bincount(known.target.astype(int), known.weights, minlength=len(totals))
+    return bool(np.allclose(own, totals, rtol=0, atol=0.02 * len(totals)))
+
+
+def _settings(run: SavedRun, guesses: list[Setting], choices: Choices) -> Iterator[Setting]:
+    """Yield the settings that are worth a rerun, the likeliest first."""
+    if run.split is not None:
+        yield from _split_settings(run, run.split, guesses, choices)
+    elif run.folds is None:
+        yield from guesses
+    else:
+        for seed in LIKELY_SEEDS if choices.seed is None else [choices.seed]:
+            yield from (Setting(guess.source, guess.table, seed) for guess in guesses)
+
+
+def _split_settings(
+    run: SavedRun, percent: float, guesses: list[Setting], choices: Choices
+) -> Iterator[Setting]:
+    first, *others = SCREENED_SEEDS if choices.seed is None else [choices.seed]
+    orders = [(first, False), (first, True), *((seed, False) for seed in others)]
+    if choices.preserve_order is not None:
+        orders = [order for order in orders if order[1] == choices.preserve_order]
+    elif choices.seed is not None:
+        orders = orders[:1]
+    settings = [Setting(guess.source, guess.table, *order) for order in orders for guess in guesses]
+
+    def has_saved_totals(setting: Setting) -> bool:
+        part = explorer_split(len(setting.table), percent, setting.seed, setting.preserve_order)
+        return _has_totals(run, setting.table.take(part.test))
+
+    possible = islice(filter(has_saved_totals, settings), _MOST_SPLITS)
+    yield next(possible, settings[0])
+    yield from possible
+
+
+def _rerun(run: SavedRun, learner: Learner, setting: Setting, choices: Choices) -> Evaluation:
+    table = setting.table
+    check_learnable(table, str(setting.source.path))
+    test = table if run.tests_on_training_data else None
+    if run.has_test_set:
+        test = as_test_table(choices.test, table.header, choices.encoding)
+    return evaluate_table(
+        learner,
+        table,
+        folds=run.folds,
+        split=run.split,
+        test=test,
+        seed=setting.seed,
+        preserve_order=setting.preserve_order,
+    )
+
+
+def _misfit(run: SavedRun, source: Source, choices: Choices, facts: list[str]) -> Verdict:
+    cause = shape_mismatch(run, source) or class_mismatch(run, source, choices.target)
+    conclusion = "DIFFERENT: this is not the data that WEKA had, so nothing was rerun."
+    return Verdict("differ", conclusion, facts + source.facts(), causes=[cause])
+
+
+def _verdict(
+    run: SavedRun, setting: Setting, comparison: Comparison, choices: Choices, facts: list[str]
+) -> Verdict:
+    agrees = not comparison.differences
+    facts = [*facts, *setting.source.facts(), *_setting_facts(run, setting, choices, agrees)]
+    if unchecked := comparison.unchecked():
+        facts.append(f"Not checked: {'; '.join(unchecked)}.")
+    if agrees:
+        conclusion = f"AGREE: all {comparison.count} figures match to WEKA's printed precision."
+        return Verdict("agree", conclusion, facts, comparison.tables())
+    conclusion = f"DIFFERENT: {comparison.differences} of {comparison.count} figures differ."
+    every_row_tested = bool(run.folds or run.tests_on_training_data)
+    other_counts = every_row_tested and not _has_totals(run, setting.table)
+    causes = figure_causes(run, setting.source, comparison, choices, other_counts)
+    return Verdict("differ", conclusion, facts, comparison.tables(), causes)
+
+
+def _setting_facts(run: SavedRun, setting: Setting, choices: Choices, agrees: bool) -> list[str]:
+    values = [(choices.target, f"class {setting.table.header.target.name!r}")]
+    if (run.folds or run.split) and not setting.preserve_order:
+        values.append((None if choices.seed is None else "", f"seed {setting.seed}"))
+    if run.split:
+        order = "order preserved" if setting.preserve_order else "order not preserved"
+        values.append((None if choices.preserve_order is None else "", order))
+    groups = {
+        "Given": [text for given, text in values if given is not None],
+        "Inferred" if agrees else "Assumed": [text for given, text in values if given is None],
+    }
+    return [f"{title}: {', '.join(texts)}." for title, texts in groups.items() if texts]

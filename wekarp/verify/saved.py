@@ -1,0 +1,83 @@
+"""Checking a file that WEKA's Explorer or Experimenter saved."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+
+from wekarp.errors import DataError, WekarpError
+from wekarp.experiment.protocol import checked_seed
+from wekarp.results.folder import read_results
+from wekarp.verify.buffer import RUN_HEADING, read_run, run_texts
+from wekarp.verify.experimenter import check_folds, saved_folds
+from wekarp.verify.explorer import Progress, check_run
+from wekarp.verify.sources import Choices, DataFiles
+from wekarp.verify.verdict import Verdict
+
+Check = tuple[str, Callable[[], Verdict]]
+
+
+def verify_saved(
+    saved: Path, data: Sequence[Path], choices: Choices, progress: Progress
+) -> Iterator[tuple[str, Verdict]]:
+    """Yield a title and a verdict for each run, or for each scheme on each data set."""
+    if choices.seed is not None:
+        checked_seed(choices.seed)
+    text = "Key_Dataset" if saved.is_dir() else _read(saved)
+    if RUN_HEADING in text:
+        checks = _explorer_checks(text, DataFiles(data, choices.encoding, saved), choices, progress)
+    elif "key_dataset" in text.lower():
+        checks = _experimenter_checks(saved, data, choices)
+    else:
+        raise DataError(
+            f"{saved} is neither an Explorer buffer, which has the line {RUN_HEADING!r}, nor the "
+            "Experimenter's ARFF or CSV. Name WEKA's output first and the data second. If an "
+            "editor saved it as UTF-16, save it as UTF-8."
+        )
+    for title, check in checks:
+        try:
+            yield title, check()
+        except WekarpError as error:
+            # The other runs can still be checked.
+            yield title, Verdict("unchecked", str(error))
+
+
+def _read(saved: Path) -> str:
+    try:
+        # A buffer has its platform's encoding, which matters to names but not to figures.
+        return saved.read_text(encoding="utf-8", errors="replace")
+    except OSError as error:
+        raise DataError(f"Cannot read {saved}: {error.strerror}.") from error
+
+
+def _explorer_checks(
+    text: str, files: DataFiles, choices: Choices, progress: Progress
+) -> list[Check]:
+    if choices.split is not None:
+        raise DataError("--split is for the Experimenter's results: a buffer records its own.")
+    runs = run_texts(text)
+
+    def check(run: str) -> Verdict:
+        return check_run(read_run(run), files, choices, progress)
+
+    return [(f"Run {n} of {len(runs)}", partial(check, run)) for n, run in enumerate(runs, 1)]
+
+
+def _experimenter_checks(saved: Path, data: Sequence[Path], choices: Choices) -> list[Check]:
+    if choices.seed is not None or choices.test is not None:
+        raise DataError(
+            "--seed and --test are for Explorer buffers. In the Experimenter, a run's number is "
+            "its seed."
+        )
+    results = read_results(saved, errors="replace")  # As with a buffer, names are matched loosely.
+    files = DataFiles(data, choices.encoding, saved)
+    alone = len(results.datasets) == 1
+    checks: list[Check] = [
+        (
+            f"{folds.key.name.rpartition('.')[2]} on {folds.relation}",
+            partial(check_folds, folds, files, choices, alone),
+        )
+        for folds in saved_folds(results)
+    ]
+    if not checks:
+        raise DataError(f"{saved} has no results in it.")
+    return checks

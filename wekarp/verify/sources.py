@@ -1,0 +1,137 @@
+"""Finding, among the user's files, the data that a saved result was computed on."""
+
+import difflib
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from wekarp.data import data_files, load
+from wekarp.data.block import find_column
+from wekarp.data.table import Table
+from wekarp.errors import DataError, WekarpWarning
+from wekarp.jvm import Header
+from wekarp.verify.buffer import outline
+from wekarp.verify.filters import (
+    apply_filters,
+    describe_filters,
+    pending_steps,
+    recover_filters,
+    split_relation,
+)
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What the user says about the settings that WEKA does not save. None means "search"."""
+
+    seed: int | None = None
+    target: str | None = None
+    preserve_order: bool | None = None
+    split: float | None = None
+    test: Path | None = None
+    encoding: str | None = None
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file's data, after the filters that a saved relation records."""
+
+    path: Path
+    table: Table
+    filters: list[str] = field(default_factory=list)
+    filter_class: str | None = None
+
+    def facts(self) -> list[str]:
+        facts = [f"Data: {self.path}"]
+        if self.filters:
+            facts.append(describe_filters(self.filters))
+        if self.filter_class is not None:
+            facts.append(f"Inferred: the filters' class was {self.filter_class or 'not set'}.")
+        return facts
+
+
+class DataFiles:
+    """The files and folders on the command line, each file read when it is first needed."""
+
+    def __init__(self, paths: Sequence[Path], encoding: str | None, saved: Path) -> None:
+        self._encoding = encoding
+        self._tables: dict[Path, Table | None] = {}
+        self._paths: list[Path] = []
+        for path in paths:
+            if path.is_dir():
+                self._paths += [file for file in data_files(path) if not file.samefile(saved)]
+            else:
+                self._tables[path] = load(path, encoding=encoding).table
+                self._paths.append(path)
+        if not self._paths:
+            raise DataError(f"There are no data files, such as .arff or .csv, in {paths[0]}.")
+
+    def named(self, relation: str) -> Iterator[tuple[Path, Table]]:
+        """Yield the files that have this relation's name, but for any filters."""
+        wanted = outline(split_relation(relation)[0]).removesuffix("_principal components")
+        for path, table in self._likeliest(wanted):
+            own = outline(split_relation(table.header.relation)[0])
+            # WEKA names a CSV file's data after the file, and we may have kept its header's name.
+            if wanted.lower() in (own.lower(), outline(path.name.partition(".")[0]).lower()):
+                yield path, table
+
+    def only(self) -> tuple[Path, Table] | None:
+        """Return the data, if there is just one file."""
+        return next(self._likeliest(""), None) if len(set(self._paths)) == 1 else None
+
+    def _likeliest(self, name: str) -> Iterator[tuple[Path, Table]]:
+        def unlikeness(path: Path) -> float:
+            stem = path.name.partition(".")[0].lower()
+            return -difflib.SequenceMatcher(None, stem, name.lower()).ratio()
+
+        for path in sorted(dict.fromkeys(self._paths), key=unlikeness):
+            if path not in self._tables:
+                self._tables[path] = self._read(path)
+            if (table := self._tables[path]) is not None:
+                yield path, table
+
+    def _read(self, path: Path) -> Table | None:
+        try:
+            return load(path, encoding=self._encoding).table
+        except DataError as error:
+            warnings.warn(f"Skipped: {error}", WekarpWarning, stacklevel=2)
+            return None
+
+
+def replayed(path: Path, table: Table, relation: str, target: str | None) -> list[Source]:
+    """Return the data after the relation's filters, for each class that they may have had."""
+    if not (filters := recover_filters(pending_steps(relation, table))):
+        return [Source(path, table)]
+    named = []
+    if target is not None:
+        with suppress(DataError):  # It may be a column that a filter makes.
+            named.append(table.header.attributes[class_index(table.header, target)].name)
+    sources: list[Source] = []
+    failures = []
+    for name in (None, *named, ""):
+        try:
+            filtered = apply_filters(table, filters, name)
+        except DataError as error:
+            failures.append(error)
+            continue
+        if not any(_same(filtered, source.table) for source in sources):
+            sources.append(Source(path, filtered, filters, name))
+    if not sources:
+        raise failures[0]
+    return sources
+
+
+def _same(one: Table, other: Table) -> bool:
+    return one.header.attributes == other.header.attributes and all(
+        getattr(one, part).tobytes() == getattr(other, part).tobytes()
+        for part in ("features", "target", "weights")
+    )
+
+
+def class_index(header: Header, wanted: str) -> int:
+    """Return the index that --class means, or refuse it."""
+    return find_column(
+        [each.name for each in header.attributes], wanted, "--class", header.relation
+    )
