@@ -17,8 +17,8 @@ from support import ARFF, SAMPLES
 
 import wekarp
 from wekarp.experiment.batches import measure_cells
-from wekarp.experiment.protocol import Protocol
 from wekarp.experiment.runner import run_experiment
+from wekarp.results.protocol import Protocol
 
 IRIS, WINE, GLASS = (ARFF / f"{name}.arff" for name in ("iris", "wine", "glass"))
 
@@ -93,7 +93,7 @@ def test_reseed_adds_a_thousand_to_the_seed_in_each_run():
 
 
 def test_explorer_splits_take_their_seeds_from_the_runs():
-    protocol = Protocol("explorer-split", runs=3, split=66)
+    protocol = Protocol.of_flags(runs=3, split=66, split_kind="explorer-split")
     results = run_experiment({"NB": wekarp.NaiveBayes()}, {"glass": wekarp.load(GLASS)}, protocol)
     assert results.to_frame()["Kappa_statistic"].tolist() == [
         wekarp.evaluate("NaiveBayes", GLASS, split=66, seed=seed).kappa for seed in (1, 2, 3)
@@ -103,7 +103,9 @@ def test_explorer_splits_take_their_seeds_from_the_runs():
 def test_chosen_cells_in_any_order_are_wekas(tmp_path):
     theirs = weka_experiment("Bagging", GLASS, tmp_path, runs=2, folds=4)
     cells = [(2, 3), (2, 1), (1, 2), (1, 4), (1, 4)]
-    ours = measure_cells(wekarp.Bagging(), wekarp.load(GLASS).table, Protocol(folds=4), cells)
+    ours = measure_cells(
+        wekarp.Bagging(), wekarp.load(GLASS).table, Protocol.of_flags(folds=4), cells
+    )
     assert_same_measures(pd.DataFrame(ours), theirs.set_index(["Key_Run", "Key_Fold"]).loc[cells])
 
 

@@ -6,7 +6,6 @@ import runpy
 import shutil
 import subprocess
 import zipfile
-from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -138,7 +137,7 @@ def test_a_full_heap_and_a_fork_are_errors_that_say_what_to_do():
 
 
 def test_a_java_exception_becomes_one_that_pickles():
-    import_module("distributed")  # It changes how exceptions pickle.
+    pytest.importorskip("distributed")  # It changes how exceptions pickle.
     with pytest.raises(wekarp.JavaError) as caught, java_errors():
         java("java.lang.Integer").parseInt("x")
     copy = pickle.loads(pickle.dumps(caught.value))

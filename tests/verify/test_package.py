@@ -11,7 +11,7 @@ import pytest
 from support import ARFF, require, run_python
 
 import wekarp
-from wekarp.jvm.locate import class_path, java_executable
+from wekarp.jvm.locate import class_path, find_runtime
 
 PREDICTIONS = "weka.classifiers.evaluation.output.prediction"
 TOP_FEATURES = "TopFeaturesClassifier -R anova -W RandomOracleEnsemble -- -I 3 -O mixed"
@@ -25,7 +25,7 @@ def weka_flags(home):
 
 
 def run_weka(home, *arguments):
-    command = [java_executable(), *weka_flags(home), *arguments]
+    command = [find_runtime().home / "bin" / "java", *weka_flags(home), *arguments]
     return subprocess.run(command, capture_output=True, text=True, timeout=120, check=True).stdout
 
 

@@ -1,19 +1,6 @@
 """Users' data, from files and from Python, as the tables that learners take."""
 
 from wekarp.data.dataset import Dataset, as_dataset, as_test_table, load
-from wekarp.data.matching import match_header
 from wekarp.data.memory.arrays import table_for_fit, table_for_predict
 from wekarp.data.memory.frames import declared_labels
 from wekarp.data.sources import data_files
-
-__all__ = [
-    "Dataset",
-    "as_dataset",
-    "as_test_table",
-    "data_files",
-    "declared_labels",
-    "load",
-    "match_header",
-    "table_for_fit",
-    "table_for_predict",
-]

@@ -102,11 +102,3 @@ class Matcher:
         examples = dict.fromkeys(self._unseen_labels.get(name, []) + labels)
         self._unseen_labels[name] = list(examples)[:_EXAMPLES]
         self._unseen_count[name] = self._unseen_count.get(name, 0) + count
-
-
-def match_header(table: Table, header: Header, source: object = "The test data") -> Table:
-    """Return a test table with the columns and labels of a training header, in its order."""
-    matcher = Matcher(header, source, scored=True)
-    matched = matcher.match(Block.of_table(table))
-    matcher.warn()
-    return matched

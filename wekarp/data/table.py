@@ -88,9 +88,8 @@ class Table:
         chosen = np.asarray(rows, dtype=np.intp)
         whole, positions = self.view_of or (self, None)
         view = View(whole, chosen if positions is None else positions[chosen])
-        return Table(
-            self.header, view, self.target[chosen], self.weights[chosen], self.sparse[chosen]
-        )
+        target, weights = self.target[chosen], self.weights[chosen]
+        return Table(self.header, view, target, weights, self.sparse[chosen])
 
     def select(self, columns: NDArray[np.intp]) -> "Table":
         """Return a table of the features with these indices, and then the class."""

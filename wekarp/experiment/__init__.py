@@ -3,5 +3,3 @@
 from wekarp.experiment.experimenter import compare
 from wekarp.experiment.explorer import evaluate
 from wekarp.experiment.splitter import WekaKFold
-
-__all__ = ["WekaKFold", "compare", "evaluate"]

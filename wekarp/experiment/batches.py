@@ -14,10 +14,11 @@ from threadpoolctl import ThreadpoolController
 
 from wekarp.data.table import Table
 from wekarp.errors import WekarpError
-from wekarp.experiment.protocol import Protocol
+from wekarp.experiment.folds import check_divisible, partitions
 from wekarp.jvm.evaluation import fold_measures, model_measures
 from wekarp.jvm.folds import Partition
 from wekarp.learners.base import Learner
+from wekarp.results.protocol import Protocol
 from wekarp.steps.sharing import SharedWork
 
 Measures = dict[str, Any]  # Numbers, but for Summary, which is text or None.
@@ -93,7 +94,7 @@ class FoldRunner:
         # A fold's shuffle depends on those before it, so a run can only be read forwards.
         last, self._last = self._last, Cell(0, 0)
         if cell.run != last.run or cell.fold <= last.fold:
-            self._partitions = enumerate(protocol.partitions(self._table, cell.run), start=1)
+            self._partitions = enumerate(partitions(protocol, self._table, cell.run), start=1)
         part = next(part for fold, part in self._partitions if fold == cell.fold)
         self._last = cell
         return part
@@ -103,7 +104,7 @@ def measure_cells(
     learner: Learner, table: Table, protocol: Protocol, cells: Iterable[tuple[int, int]]
 ) -> list[Measures]:
     """Return the measures of chosen (run, fold) cells. Cells in ascending order are quickest."""
-    protocol.check(table, table.header.relation)
+    check_divisible(protocol, table, table.header.relation)
     runner = FoldRunner(table)
     return [runner.measure("", learner, protocol, Cell(*cell)) for cell in cells]
 

@@ -9,12 +9,12 @@ from typing import Any
 
 from wekarp.data import Dataset, as_dataset, data_files
 from wekarp.errors import DataError, SchemeError, WekarpError, WekarpWarning
-from wekarp.experiment.protocol import DEFAULT_RUNS, Protocol
 from wekarp.experiment.runner import run_experiment
 from wekarp.files import StrPath, as_text
 from wekarp.learners.base import Learner
 from wekarp.learners.foreign import as_learner
 from wekarp.results import Results
+from wekarp.results.protocol import Protocol
 
 
 def compare(
@@ -79,7 +79,7 @@ def compare(
     --------
     evaluate : One scheme on one data set, in detail.
     """
-    protocol = experimenter_protocol(runs, folds, split, preserve_order, reseed)
+    protocol = Protocol.of_flags(runs, folds, split, preserve_order, reseed)
     learners = label_learners(_named(schemes))
     loaded = load_datasets(datasets, output, target=target, ignore=ignore, encoding=encoding)
     results = run_experiment(
@@ -89,30 +89,6 @@ def compare(
         message = f"{failure.scheme} failed on {failure.dataset}: {failure.cause}"
         warnings.warn(message, WekarpWarning, stacklevel=2)
     return results
-
-
-def experimenter_protocol(
-    runs: int | None, folds: int | None, split: float | None, preserve_order: bool, reseed: bool
-) -> Protocol:
-    """Return cross-validation or, given a percentage, the Experimenter's kind of split."""
-    if runs is None:
-        runs = 1 if preserve_order else DEFAULT_RUNS
-    protocol = Protocol(
-        "cross-validation" if split is None else "split",
-        runs=runs,
-        folds=folds,
-        split=split,
-        preserve_order=bool(preserve_order),
-        reseed=bool(reseed),
-    )
-    if protocol.preserve_order and protocol.runs > 1:
-        warnings.warn(
-            f"With the order preserved, all {runs} runs have the same split, so the deviations "
-            "and the marks of significance mean little. WEKA's Experimenter makes one run.",
-            WekarpWarning,
-            stacklevel=3,
-        )
-    return protocol
 
 
 def label_learners(schemes: Sequence[tuple[str | None, Any]]) -> dict[str, Learner]:

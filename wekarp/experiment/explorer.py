@@ -13,11 +13,12 @@ from wekarp.data.learnable import check_learnable
 from wekarp.data.table import Table
 from wekarp.errors import DataError
 from wekarp.experiment.evaluation import Evaluation, HeldOut, Mode, fit_timed
-from wekarp.experiment.protocol import Kind, Protocol, checked_seed
+from wekarp.experiment.folds import check_divisible, partitions
 from wekarp.jvm import interruptible
 from wekarp.jvm.evaluation import PooledScores
 from wekarp.learners.base import Learner
 from wekarp.learners.foreign import as_learner
+from wekarp.results.protocol import Protocol, checked_seed
 from wekarp.steps.sharing import SharedWork
 
 _TEST_SET = "Evaluation on test set"
@@ -109,9 +110,8 @@ def evaluate_table(
         )
         return _evaluate(learner, table, mode, [(table, test, np.arange(len(test)))])
 
-    kind: Kind = "cross-validation" if split is None else "explorer-split"
-    protocol = Protocol(kind, 1, folds, split, preserve_order)
-    protocol.check(table, table.header.relation)
+    protocol = Protocol.of_flags(1, folds, split, preserve_order, split_kind="explorer-split")
+    check_divisible(protocol, table, table.header.relation)
     if split is None:
         mode = Mode(f"{protocol.folds}-fold cross-validation", "Stratified cross-validation")
     else:
@@ -120,7 +120,7 @@ def evaluate_table(
     with SharedWork(table).in_use():
         parts = (
             (table.take(part.train), table.take(part.test), part.test)
-            for part in protocol.partitions(table, seed)
+            for part in partitions(protocol, table, seed)
         )
         return _evaluate(learner, table, mode, parts)
 

@@ -5,7 +5,6 @@ import queue
 import warnings
 from collections.abc import Mapping
 from contextlib import ExitStack, closing, suppress
-from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -18,15 +17,16 @@ from wekarp.errors import SchemeError, WekarpError
 from wekarp.experiment import store
 from wekarp.experiment.batches import Batch, Cell, Measures, Outcome, Pair
 from wekarp.experiment.cluster import ClusterPool
+from wekarp.experiment.folds import check_divisible
 from wekarp.experiment.machine import job_count, share_memory
 from wekarp.experiment.pools import Pool, SerialPool, WorkerPool
 from wekarp.experiment.progress import Meter
-from wekarp.experiment.protocol import Protocol
 from wekarp.experiment.schedule import Schedule
 from wekarp.files import StrPath, as_text, check_output
 from wekarp.jvm import versions
 from wekarp.learners.base import Learner
 from wekarp.results import Failure, Results, write_results
+from wekarp.results.protocol import Protocol
 
 _TICK_SECONDS = 0.25
 _RESULT_FILES = ("results.arff", "experiment.json")
@@ -72,7 +72,7 @@ class _Experiment:
         self._learners = {label: learner.reseeded() for label, learner in learners.items()}
         self._keys = {label: each.scheme_key() for label, each in self._learners.items()}
         for name, dataset in datasets.items():
-            protocol.check(dataset.table, name)
+            check_divisible(protocol, dataset.table, name)
         self._datasets = {name: _describe(name, dataset) for name, dataset in datasets.items()}
         self._protocol = protocol
         self._versions = versions()
@@ -145,7 +145,7 @@ class _Experiment:
             self._keys,
             datasets=list(self._datasets),
             recipe={
-                "protocol": asdict(self._protocol),
+                "protocol": self._protocol.record(),
                 "datasets": list(self._datasets.values()),
                 "versions": self._versions,
             },
@@ -170,7 +170,7 @@ class _Experiment:
 
     def _recipe(self, pair: Pair) -> dict[str, Any]:
         """Return all that decides a fold's result. Java's version and the run count do not."""
-        protocol = asdict(self._protocol)
+        protocol = self._protocol.record()
         del protocol["runs"]
         learner = self._learners[pair.scheme]
         engine = {name: self._versions[name] for name in ("wekarp", "weka")}

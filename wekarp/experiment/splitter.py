@@ -10,8 +10,8 @@ from sklearn.model_selection import BaseCrossValidator
 from sklearn.utils import check_consistent_length, column_or_1d
 
 from wekarp.errors import DataError
-from wekarp.experiment.protocol import checked_seed, whole_number
 from wekarp.jvm.folds import cross_validation
+from wekarp.results.protocol import checked_seed, whole_number
 
 
 class WekaKFold(BaseCrossValidator):  # type: ignore[misc]

@@ -10,16 +10,3 @@ from wekarp.jvm.calls import (
 )
 from wekarp.jvm.header import Attribute, Header
 from wekarp.jvm.settings import configure_jvm, jvm_settings
-
-__all__ = [
-    "OUT_OF_MEMORY",
-    "Attribute",
-    "Header",
-    "configure_jvm",
-    "heap_megabytes",
-    "installed_packages",
-    "interruptible",
-    "jvm_settings",
-    "physical_memory",
-    "versions",
-]

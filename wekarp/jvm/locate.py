@@ -64,11 +64,6 @@ def find_runtime() -> Runtime:
     )
 
 
-def java_executable() -> Path:
-    """Return the ``java`` program of the runtime that wekarp uses."""
-    return find_runtime().home / "bin" / ("java.exe" if os.name == "nt" else "java")
-
-
 def _candidates() -> Iterator[tuple[Path, str]]:
     if named := os.environ.get("JAVA_HOME", "").strip('"'):
         home = Path(named)

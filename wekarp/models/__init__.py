@@ -1,5 +1,3 @@
 """Model files."""
 
 from wekarp.models.files import load_model, read_model, save_model, write_model
-
-__all__ = ["load_model", "read_model", "save_model", "write_model"]

@@ -6,11 +6,11 @@ from dataclasses import replace
 import pandas as pd
 
 from wekarp import stats
-from wekarp.experiment.protocol import Protocol
 from wekarp.papers.paper import Column, Paper, published
 from wekarp.papers.reproduction import Reproduction
 from wekarp.papers.tables import coverage, gap, listed, signed
 from wekarp.results.grid import Cell, Grid, Row, fixed
+from wekarp.results.protocol import Protocol
 from wekarp.stats.outcome import Tally, format_p
 
 NB, RLO = "NB", "RLO"
@@ -21,7 +21,7 @@ PAPER = Paper(
     "ooi",
     "B. P. Ooi et al., Parametric Feature Selection for an Enhanced Random Linear Oracle Ensemble "
     "Method",
-    Protocol("explorer-split", runs=5, split=60, reseed=True),
+    Protocol.of_flags(runs=5, split=60, reseed=True, split_kind="explorer-split"),
     (
         Column(NB, NB, "NaiveBayes"),
         Column(RLO, RLO, f"{_ORACLE} {_ITS_OPTIONS}"),

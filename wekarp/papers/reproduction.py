@@ -12,6 +12,7 @@ import pandas as pd
 from wekarp.data import Dataset, as_dataset, data_files
 from wekarp.data.sources import split_name
 from wekarp.errors import DataError, WekarpError, WekarpWarning
+from wekarp.experiment.folds import check_divisible
 from wekarp.experiment.runner import run_experiment
 from wekarp.learners.foreign import as_learner
 from wekarp.papers.catalogue import cache_folder, catalogue
@@ -105,7 +106,7 @@ def reproduce(
                 continue
             try:
                 found[file] = as_dataset(paths[file])
-                paper.protocol.check(found[file].table, file)
+                check_divisible(paper.protocol, found[file].table, file)
             except DataError as error:
                 unusable[file] = str(error)
         if not {*missing, *unusable}.intersection(row.files):

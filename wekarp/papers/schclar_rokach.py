@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import pandas as pd
 
 from wekarp import stats
-from wekarp.experiment.protocol import Protocol
 from wekarp.papers.catalogue import catalogue
 from wekarp.papers.paper import Accuracy, Column, Paper, PrintedRow
 from wekarp.papers.reproduction import Reproduction
 from wekarp.papers.tables import coverage, gap, listed, shown, signed
 from wekarp.results.grid import Cell, Grid, Row, fixed
+from wekarp.results.protocol import Protocol
 from wekarp.stats.across import SignedRanks
 from wekarp.stats.outcome import Outcome, format_p
 
@@ -20,7 +20,7 @@ _FOLDS = 10
 PAPER = Paper(
     "schclar-rokach",
     "A. Schclar and L. Rokach, Random Projection Ensemble Classifiers",
-    Protocol("cross-validation", runs=10, folds=_FOLDS, reseed=True),
+    Protocol.of_flags(runs=10, folds=_FOLDS, reseed=True),
     (
         Column("Proposed", PROJECTION, "RandomProjectionEnsemble -I 10 -P 50 -W IB1"),
         Column("Bagging", BAGGING, "Bagging -I 10 -W IB1"),

@@ -2,5 +2,3 @@
 
 from wekarp.report.document import FORMATS, compose, format_of
 from wekarp.report.formats import render
-
-__all__ = ["FORMATS", "compose", "format_of", "render"]

@@ -14,7 +14,7 @@ from wekarp.results import Results
 from wekarp.results.analysis import Analysis
 from wekarp.results.grid import Grid
 from wekarp.results.measures import in_words
-from wekarp.results.protocol import describe
+from wekarp.results.protocol import Protocol
 from wekarp.version import __version__
 
 
@@ -30,7 +30,7 @@ def page(results: Results, analysis: Analysis, tables: Sequence[Grid]) -> str:
     return templates.get_template("page.html.jinja").render(
         measure=in_words(analysis.metric),
         analysis=analysis,
-        protocol=describe(results.recipe.get("protocol", {})),
+        protocol=Protocol.of_recipe(results.recipe),
         tables=tables,
         across=sections.across_datasets(results, analysis),
         figures={name: list(map(_image, group)) for name, group in plan(results, analysis).items()},

@@ -9,7 +9,7 @@ from wekarp.results.analysis import Analysis, Score
 from wekarp.results.grid import Cell, Grid, Row, fixed
 from wekarp.results.keys import TEST_ROWS
 from wekarp.results.measures import DEFAULT_METRIC
-from wekarp.results.protocol import describe
+from wekarp.results.protocol import Protocol
 from wekarp.stats.estimates import Posterior
 from wekarp.stats.outcome import Outcome, format_p
 
@@ -182,7 +182,7 @@ def key(results: Results) -> Grid:
         )
         notes.append(
             f"Protocol{' of ' + source['name'] if 'name' in source else ''}: "
-            f"{describe(source.get('protocol', {}))}. Versions: {versions or 'not recorded'}."
+            f"{Protocol.of_recipe(source)!s}. Versions: {versions or 'not recorded'}."
         )
     return Grid(["Scheme", "Configuration"], rows, title="Schemes", notes=notes, text_columns=2)
 

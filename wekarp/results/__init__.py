@@ -4,5 +4,3 @@ from wekarp.results.folder import FORMAT_VERSION, write_results
 from wekarp.results.keys import Failure, SchemeKey
 from wekarp.results.merge import load_results
 from wekarp.results.table import Results
-
-__all__ = ["FORMAT_VERSION", "Failure", "Results", "SchemeKey", "load_results", "write_results"]

@@ -1,7 +1,7 @@
 """Several sets of results as one, where their runs can be paired."""
 
 import warnings
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import combinations
 from pathlib import Path
 from typing import Any
@@ -21,7 +21,7 @@ from wekarp.results.keys import (
     short_labels,
     unused_name,
 )
-from wekarp.results.protocol import describe, same_folds
+from wekarp.results.protocol import Protocol
 from wekarp.results.table import Results
 from wekarp.results.weka_files import escape
 
@@ -72,8 +72,8 @@ class _Source:
         return as_text(folder.name if self.is_ours else self.path.stem)
 
     @property
-    def protocol(self) -> dict[str, Any]:
-        return dict(self.results.recipe.get("protocol", {}))
+    def protocol(self) -> Protocol:
+        return Protocol.of_recipe(self.results.recipe)
 
     def rows(self) -> pd.DataFrame:
         frame = self.results.to_frame()
@@ -104,16 +104,15 @@ def _merge(sources: list[_Source]) -> Results:
         if (source.names[dataset], source.labels[scheme]) not in done
     ]
     best_known = next((source for source in sources if source.is_ours), sources[0])
-    protocol = best_known.protocol | {"runs": int(frame["run"].nunique())}
-    if not all(source.protocol.get("reseed") for source in sources):
-        protocol.pop("reseed", None)
+    reseed = all(source.protocol.reseed for source in sources)
+    protocol = replace(best_known.protocol, runs=int(frame["run"].nunique()), reseed=reseed)
     recipe = {
-        "protocol": protocol,
+        "protocol": protocol.record(),
         "datasets": [described.get(name, {"name": name}) for name in datasets],
         "sources": [
             {
                 "name": source.hint,
-                "protocol": source.protocol,
+                "protocol": source.results.recipe.get("protocol", {}),
                 "versions": source.results.recipe.get("versions", {}),
             }
             for source in sources
@@ -134,9 +133,9 @@ def _check_protocols(one: _Source, other: _Source) -> None:
     same_schemes = set(one.results.schemes.values()) == set(other.results.schemes.values())
     continued = same_schemes and first.isdisjoint(second)
     same_runs = first == second or continued or not (first and second)
-    if same_runs and same_folds(one.protocol, other.protocol):
+    if same_runs and one.protocol.same_folds(other.protocol):
         return
-    phrases = [describe(one.protocol), describe(other.protocol)]
+    phrases = [str(one.protocol), str(other.protocol)]
     if phrases[0] == phrases[1]:
         phrases = [f"runs {min(runs)} to {max(runs)}" for runs in (first, second)]
     raise DataError(
@@ -211,7 +210,7 @@ def _label_schemes(sources: list[_Source]) -> dict[str, SchemeKey]:
     )
     columns: dict[str, tuple[SchemeKey, bool, set[tuple[str, int]]]] = {}
     for source in sorted(sources, key=lambda source: not source.is_ours):
-        rows, reseed = source.rows(), bool(source.protocol.get("reseed"))
+        rows, reseed = source.rows(), source.protocol.reseed
         for label, key in source.results.schemes.items():
             own = rows[rows["scheme"] == label]
             runs = set(zip(own["dataset"], own["run"], strict=True))

@@ -1,5 +1,3 @@
 """Configuration strings to estimators and back."""
 
 from wekarp.schemes.strings import from_scheme, to_scheme
-
-__all__ = ["from_scheme", "to_scheme"]

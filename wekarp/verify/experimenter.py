@@ -3,9 +3,9 @@
 import math
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -13,12 +13,13 @@ import pandas as pd
 from wekarp.data.table import Table
 from wekarp.errors import DataError
 from wekarp.experiment.batches import measure_cells
-from wekarp.experiment.protocol import Protocol
+from wekarp.experiment.folds import partitions
 from wekarp.jvm.classes import serial_version
 from wekarp.learners.base import Learner
 from wekarp.learners.foreign import as_learner
 from wekarp.results import Results, SchemeKey
 from wekarp.results.grid import Grid, fixed
+from wekarp.results.protocol import Protocol
 from wekarp.verify.causes import OTHER_ROWS, other_version
 from wekarp.verify.filters import with_class
 from wekarp.verify.safety import check_harmless
@@ -49,7 +50,7 @@ class Folds:
     relation: str
     measures: pd.DataFrame
     slack: float
-    protocol: dict[str, Any]
+    protocol: Protocol
     target: str | None
 
 
@@ -70,7 +71,7 @@ def saved_folds(results: Results) -> Iterator[Folds]:
             own = frame[(frame["dataset"] == dataset) & (frame["scheme"] == label)]
             if len(own):
                 measures = own.set_index(["run", "fold"])[names]
-                protocol = dict(results.recipe.get("protocol", {}))
+                protocol = Protocol.of_recipe(results.recipe)
                 yield Folds(key, relation, measures, slack, protocol, entry.get("target"))
 
 
@@ -110,10 +111,9 @@ def _settings(saved: Folds, path: Path, table: Table, choices: Choices) -> Itera
 def _protocols(saved: Folds, choices: Choices) -> list[Protocol]:
     """Return what the protocol may have been. WEKA's files do not record a split's percentage."""
     known = saved.protocol
-    reseed = bool(known.get("reseed"))
-    if known.get("kind") == "cross-validation":
-        return [Protocol(folds=known.get("folds"), reseed=reseed)]
-    if given := choices.split or known.get("split"):
+    if known.kind == "cross-validation":
+        return [Protocol.of_flags(folds=known.folds, reseed=known.reseed)]
+    if given := choices.split or known.split:
         percents = [given]
     elif set(_SIZES) <= set(saved.measures):
         training, test = saved.measures[_SIZES].sum()
@@ -122,10 +122,9 @@ def _protocols(saved: Folds, choices: Choices) -> list[Protocol]:
         percents = [*whole, 66.6, 66.66, 66.67, 66.7, *(p + 0.5 for p in whole[:3])]
     else:
         raise DataError("the results do not show the split's percentage. Give it with --split.")
-    stated = known.get("preserve_order", choices.preserve_order)
-    plain = Protocol("split", split=percents[0], reseed=reseed)
+    stated = choices.preserve_order if known.preserve_order is None else known.preserve_order
     return [
-        replace(plain, split=percent, preserve_order=preserve_order)
+        Protocol.of_flags(1, None, percent, preserve_order, known.reseed)
         for percent in percents
         for preserve_order in ([False, True] if stated is None else [stated])
     ]
@@ -138,7 +137,7 @@ def _has_saved_sizes(saved: Folds, setting: Setting) -> bool:
     sizes = saved.measures[_SIZES[0]].droplevel("fold")
     try:
         return all(
-            len(next(setting.protocol.partitions(setting.table, run)).train) == size
+            len(next(partitions(setting.protocol, setting.table, run)).train) == size
             for run, size in zip(sizes.index, sizes, strict=True)
         )
     except DataError:
@@ -186,7 +185,7 @@ def _setting_facts(saved: Folds, setting: Setting, choices: Choices, title: str)
     protocol, found = setting.protocol, []
     if not (choices.target or saved.target):
         found.append(f"class {setting.table.header.target.name!r}")
-    if protocol.split and not (choices.split or saved.protocol.get("split")):
+    if protocol.split and not (choices.split or saved.protocol.split):
         found.append(f"a split of {protocol.split:g}%")
     if protocol.preserve_order and choices.preserve_order is None:
         found.append("order preserved")

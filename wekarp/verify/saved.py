@@ -5,8 +5,8 @@ from functools import partial
 from pathlib import Path
 
 from wekarp.errors import DataError, WekarpError
-from wekarp.experiment.protocol import checked_seed
 from wekarp.results.folder import read_results
+from wekarp.results.protocol import checked_seed
 from wekarp.verify.buffer import RUN_HEADING, read_run, run_texts
 from wekarp.verify.experimenter import check_folds, saved_folds
 from wekarp.verify.explorer import Progress, check_run

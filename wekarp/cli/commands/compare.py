@@ -54,10 +54,11 @@ def compare(
     scheduler: running.Scheduler = None,
 ) -> None:
     """Compare classifiers on data sets, as WEKA's Experimenter does."""
-    from wekarp.experiment.experimenter import experimenter_protocol, label_learners, load_datasets
+    from wekarp.experiment.experimenter import label_learners, load_datasets
     from wekarp.experiment.runner import run_experiment
+    from wekarp.results.protocol import Protocol
 
-    protocol = experimenter_protocol(runs, folds, split, preserve_order, reseed)
+    protocol = Protocol.of_flags(runs, folds, split, preserve_order, reseed)
     learners = label_learners([_split_name(text) for text in schemes or DEFAULT_SCHEMES])
     datasets = load_datasets(data, output, target=target, ignore=ignore, encoding=encoding)
     results = run_experiment(
