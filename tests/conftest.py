@@ -4,6 +4,18 @@ from types import SimpleNamespace
 import pytest
 
 from wekarp.cli import main
+from wekarp.learners import provenance
+
+
+@pytest.fixture
+def probe_is_released(monkeypatch):
+    """Let the tests' own classifier pass for a library's, whose folds are stored."""
+    real = provenance.library_version
+    monkeypatch.setattr(
+        provenance,
+        "library_version",
+        lambda name: "1" if name == "experiment_support" else real(name),
+    )
 
 
 @pytest.fixture

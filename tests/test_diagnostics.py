@@ -1,7 +1,12 @@
 import numpy as np
 import pytest
 from scipy.spatial.distance import pdist
+from sklearn import ensemble
+from sklearn.decomposition import PCA
 from sklearn.metrics import cohen_kappa_score
+from sklearn.multiclass import OneVsRestClassifier
+from sklearn.naive_bayes import GaussianNB
+from sklearn.pipeline import make_pipeline
 from support import ARFF
 
 import wekarp
@@ -71,3 +76,42 @@ def test_a_classifier_without_members_is_refused(cli, tmp_path):
     run = cli("evaluate", ARFF / "iris.arff", "-W", "J48", "--plots", tmp_path)
     assert (run.status, run.out) == (2, "")
     assert "J48 has no members" in run.err
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        ensemble.RandomForestClassifier(7, max_depth=3, random_state=0),
+        ensemble.BaggingClassifier(
+            GaussianNB(), 7, max_features=0.5, max_samples=20, random_state=0
+        ),
+        ensemble.BaggingClassifier(wekarp.IB1(), 3, max_features=4, random_state=0),
+        ensemble.AdaBoostClassifier(n_estimators=7, random_state=0),
+        ensemble.VotingClassifier([("a", GaussianNB()), ("b", wekarp.IB1())], weights=[1, 2]),
+        make_pipeline(PCA(3), ensemble.ExtraTreesClassifier(7, max_depth=4, random_state=0)),
+        wekarp.TopFeaturesClassifier(ensemble.RandomForestClassifier(7, max_depth=3)),
+    ],
+    ids=lambda model: type(model).__name__,
+)
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+def test_other_libraries_ensembles_end_at_their_own_accuracy(halves, model):
+    (X, y), (test, actual) = halves
+    y, actual = (labels.cat.codes + 1 for labels in (y, actual))  # Not their positions.
+    model.fit(X, y)
+    curve = diagnostics.accuracy_by_size(model, test, actual)
+    assert curve["ensemble"].iloc[-1] == pytest.approx(100 * model.score(test, actual))
+    members = diagnostics.member_predictions(model, test)
+    assert list(curve["member"]) == pytest.approx(
+        list(100 * members.eq(list(actual), axis=0).mean())
+    )
+    kappa = diagnostics.kappa_error(model, test, actual)["kappa"][0]
+    assert kappa == pytest.approx(cohen_kappa_score(members[0], members[1]))
+
+
+@pytest.mark.parametrize(
+    "model",
+    [OneVsRestClassifier(GaussianNB()), ensemble.GradientBoostingClassifier(n_estimators=2)],
+)
+def test_members_that_answer_another_question_are_refused(halves, model):
+    with pytest.raises(wekarp.SchemeError, match="has no members"):
+        diagnostics.member_predictions(model.fit(*halves[0]), halves[1][0])

@@ -19,11 +19,11 @@ if TYPE_CHECKING:
         TopFeaturesClassifier,
         t_test_scores,
     )
-    from wekarp.experiment import WekaKFold, compare, evaluate
+    from wekarp.experiment import Evaluation, WekaKFold, compare, evaluate
     from wekarp.jvm import configure_jvm
     from wekarp.learners import IB1, Bagging, NaiveBayes, RandomSubSpace, WekaClassifier
     from wekarp.models import load_model, save_model
-    from wekarp.results import load_results
+    from wekarp.results import Results, load_results
     from wekarp.schemes import from_scheme, to_scheme
 
 __all__ = [
@@ -32,11 +32,13 @@ __all__ = [
     "Bagging",
     "DataError",
     "Dataset",
+    "Evaluation",
     "JavaError",
     "NaiveBayes",
     "RandomOracleEnsemble",
     "RandomProjectionEnsemble",
     "RandomSubSpace",
+    "Results",
     "SchemeError",
     "TopFeaturesClassifier",
     "WekaClassifier",
@@ -69,11 +71,11 @@ _HOMES = {
         "TopFeaturesClassifier",
         "t_test_scores",
     ),
-    "experiment": ("WekaKFold", "compare", "evaluate"),
+    "experiment": ("Evaluation", "WekaKFold", "compare", "evaluate"),
     "jvm": ("configure_jvm",),
     "learners": ("IB1", "Bagging", "NaiveBayes", "RandomSubSpace", "WekaClassifier"),
     "models": ("load_model", "save_model"),
-    "results": ("load_results",),
+    "results": ("Results", "load_results"),
     "schemes": ("from_scheme", "to_scheme"),
 }
 

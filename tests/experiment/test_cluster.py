@@ -1,9 +1,11 @@
 import json
 import os
+import shutil
 import socket
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
 from importlib.util import find_spec
 
 import pytest
@@ -12,7 +14,7 @@ from pandas.testing import assert_frame_equal
 from support import ARFF, ROOT, require
 
 import wekarp
-from wekarp.experiment import cluster
+from wekarp.experiment import cluster, compare
 
 IRIS, WINE = ARFF / "iris.arff", ARFF / "wine.arff"
 
@@ -76,6 +78,15 @@ def test_a_cluster_that_loses_a_worker_gives_the_serial_results(dask, tmp_path, 
     assert_frame_equal(untimed(clustered), untimed(serial), check_exact=True)
 
     assert "95.12±4.34" in cli("compare", WINE, "-W", "IB1", "--scheduler", address).out
+
+    # The workers cannot import this module, so its code has to travel.
+    (tmp_path / "own").mkdir()
+    shutil.copy(ROOT / "examples" / "own_oracle.py", tmp_path / "own")
+    monkeypatch.syspath_prepend(tmp_path / "own")
+    monkeypatch.setattr(wekarp, "compare", lambda *_, **__: "", raising=False)
+    own = import_module("own_oracle").schemes["Thirds"]
+    remote, here = (compare(own, IRIS, runs=1, client=each) for each in (address, None))
+    assert_frame_equal(untimed(remote), untimed(here), check_exact=True)
 
     monkeypatch.setattr(cluster, "versions", lambda: {"wekarp": "99", "weka": "3.9.7"})
     done = cli("compare", WINE, "-W", "IB1", "--scheduler", address)

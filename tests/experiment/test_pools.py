@@ -20,6 +20,9 @@ import signal, sys, wekarp
 from experiment_support import Probe
 from wekarp.experiment import pools
 signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell's background jobs ignore it.
+from wekarp.learners import provenance
+real = provenance.library_version
+provenance.library_version = lambda name: '1' if name == 'experiment_support' else real(name)
 pools._PLAINLY_LARGE = 0
 data, log, output = sys.argv[1:]
 wekarp.compare(Probe(log), data, runs=4, output=output, n_jobs=2)
@@ -76,7 +79,7 @@ def test_a_worker_that_dies_costs_only_its_own_part(monkeypatch):
 @pytest.mark.parametrize(
     "stop", [pytest.param("Ctrl-C", marks=posix_only("Ctrl-C needs a console")), "kill -9"]
 )
-def test_a_stopped_run_leaves_no_worker_and_carries_on(stop, tmp_path):
+def test_a_stopped_run_leaves_no_worker_and_carries_on(stop, tmp_path, probe_is_released):
     log, hold, output = tmp_path / "log", tmp_path / "hold", tmp_path / "out"
     hold.write_text("25")
     with subprocess.Popen(
@@ -129,5 +132,5 @@ def test_a_log_shows_work_done_and_time_left(capsys, monkeypatch):
     meter.show(folds_left=800, seconds_left=3725)
     out, err = capsys.readouterr()
     assert out == ""
-    assert err.startswith("500 of 2,000 folds are already stored.\n1,200 of 2,000 folds in 0:01:4")
+    assert err.startswith("1,200 of 2,000 folds in 0:01:4")
     assert err.endswith(", about 1:02:05 left\n")

@@ -8,14 +8,14 @@ from pandas.testing import assert_frame_equal
 from support import ARFF, SAMPLES
 
 import wekarp
-from wekarp.experiment import runner
+from wekarp.experiment import recipes, runner
 from wekarp.experiment.store import FILE_NAME, Store
 
 IRIS, WINE = ARFF / "iris.arff", ARFF / "wine.arff"
 
 
 @pytest.fixture
-def fits(tmp_path):
+def fits(tmp_path, probe_is_released):
     """Run a Probe into one folder, and return how many folds it had to fit."""
     log = tmp_path / "log"
 
@@ -63,19 +63,42 @@ def test_changed_data_reuses_nothing(fits, row, tmp_path):
     assert fits(data) == 6
 
 
-@pytest.mark.parametrize(("part", "expected"), [("wekarp", 6), ("weka", 6), ("java", 0)])
-def test_new_code_reuses_nothing_but_a_new_java_does(fits, part, expected, monkeypatch):
+@pytest.mark.parametrize(("part", "expected"), [("wekarp", 0), ("weka", 6), ("java", 0)])
+def test_only_a_new_weka_or_new_answers_reuse_nothing(fits, part, expected, monkeypatch):
     fits()
     changed = {**runner.versions(), part: "99"}
-    monkeypatch.setattr(runner, "versions", lambda: changed)
+    for module in runner, recipes:
+        monkeypatch.setattr(module, "versions", lambda: changed)
     assert fits() == expected
+    monkeypatch.setattr(recipes, "ANSWERS", "99")
+    assert fits() == 6
 
 
-def test_the_stored_sample_is_still_read(tmp_path, monkeypatch):
+def test_the_first_releases_folds_of_extreme_data_are_not_reused():
+    iris = wekarp.load(IRIS)
+    assert recipes.answers_version(iris.table) == "0.1.0"
+    for size in 1e160, 1e-170:
+        assert recipes.answers_version(wekarp.Dataset(iris.X * size, iris.y).table) == "0.2.0"
+
+
+@pytest.mark.parametrize("share", [0.999, 0.6, 0.3])
+def test_a_store_that_is_cut_short_keeps_its_whole_folds(fits, tmp_path, share):
+    fits(runs=20)
+    path = tmp_path / "out" / FILE_NAME
+    content = path.read_bytes()[: int(path.stat().st_size * share)]
+    path.write_bytes(content)
+    with pytest.warns(wekarp.WekarpWarning, match="whole folds are kept"):
+        assert 0 < fits(runs=20) <= 60 * (1 - share) + 10
+    assert path.with_suffix(".damaged").read_bytes()[100:] == content[100:]  # After the header.
+    unbroken = wekarp.compare(Probe(), IRIS, runs=20, folds=3)
+    resumed = wekarp.load_results(tmp_path / "out")
+    assert_frame_equal(untimed(resumed), untimed(unbroken), check_dtype=False, check_exact=True)
+    assert fits(runs=20) == 0
+
+
+def test_the_stored_sample_is_still_read(tmp_path):
     sample = SAMPLES / "store" / "format-1.sqlite"
     shutil.copy(sample, tmp_path / FILE_NAME)
-    made_with = {"wekarp": "0.1.0", "weka": "3.9.7", "java": "17"}
-    monkeypatch.setattr(runner, "versions", lambda: made_with)
     resumed = wekarp.compare("NaiveBayes", IRIS, runs=2, folds=2, output=tmp_path)
     fresh = wekarp.compare("NaiveBayes", IRIS, runs=2, folds=2)
     assert_frame_equal(untimed(resumed), untimed(fresh))

@@ -33,7 +33,7 @@ KINDS = [
 ]
 ESTIMATORS = [small(kind) for kind in KINDS]
 
-WEIGHTS = "IB1 ignores weights, and to NaiveBayes and sampling a weight is not that many rows"
+WEIGHTS = "to a method that samples or ranks, a weight is not that many rows"
 EXCEPTIONS = {
     "check_sample_weight_equivalence_on_dense_data": WEIGHTS,
     "check_sample_weight_equivalence_on_sparse_data": WEIGHTS,
@@ -41,7 +41,8 @@ EXCEPTIONS = {
 
 
 def exceptions(estimator):
-    return {} if isinstance(estimator, wekarp.WekaClassifier) else EXCEPTIONS
+    passing = wekarp.WekaClassifier, wekarp.IB1, wekarp.NaiveBayes, wekarp.RandomProjectionEnsemble
+    return {} if isinstance(estimator, passing) else EXCEPTIONS
 
 
 @parametrize_with_checks(ESTIMATORS, expected_failed_checks=exceptions)

@@ -129,7 +129,7 @@ def test_the_configuration_string_is_the_one_that_the_gui_copies(scheme):
 @pytest.mark.parametrize("name", TWINS)
 def test_a_twin_has_every_option_of_the_python_class(name):
     listed = {f"-{option.name()}" for option in make("classifier", name).listOptions()}
-    assert {option.flag for option in from_scheme(name).scheme_options} <= listed
+    assert {option.flag for option in from_scheme(name).scheme_options if option.flag} <= listed
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import io
 import os
 import pkgutil
 import sys
+import traceback
 import warnings
 from importlib import import_module
 from typing import Annotated
@@ -54,6 +55,8 @@ def main() -> None:
     try:
         app(prog_name="wekarp")
     except (WekarpError, OSError) as error:
+        if "--traceback" in sys.argv:
+            traceback.print_exc()
         print(f"wekarp: {error}", file=sys.stderr)
         sys.exit(BAD_INPUT)
     except SystemExit as leaving:

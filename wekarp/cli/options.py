@@ -34,6 +34,10 @@ Scheme = Annotated[
         "--scheme",
         "-W",
         metavar="SCHEME",
-        help='The classifier as a WEKA configuration string, such as "Bagging -I 10 -W IB1".',
+        help='The classifier as a WEKA configuration string, such as "Bagging -I 10 -W IB1"; '
+        "or MODULE:NAME, an estimator in your own Python.",
     ),
+]
+Traceback = Annotated[
+    bool, typer.Option("--traceback", help="Show where in the code a failure arose.")
 ]

@@ -47,12 +47,16 @@ Scheduler = Annotated[
 ]
 
 
-def finish(results: "Results") -> None:
+def finish(results: "Results", traceback: bool = False) -> None:
     """Say what failed, if anything did, and leave with the status for that."""
     for failure in results.failures:
+        if traceback:
+            print(failure.traceback, end="", file=sys.stderr)
         print(
             f"wekarp: {failure.scheme} failed on {failure.dataset}: {failure.cause}",
             file=sys.stderr,
         )
+    if not traceback and any(failure.traceback for failure in results.failures):
+        print("wekarp: compare --traceback shows where.", file=sys.stderr)
     if results.failures:
         raise typer.Exit(PARTLY_FAILED)

@@ -28,7 +28,7 @@ class Dataset:
     X : DataFrame, array or sparse array
         The features.
     y : Series or array
-        The class labels.
+        The class labels. Numbers that measure something make a numeric class, as in `load`.
     weights : array, optional
         A weight for each row.
     relation : str, default="data"
@@ -60,7 +60,7 @@ class Dataset:
     def __init__(
         self, X: Any, y: Any, *, weights: ArrayLike | None = None, relation: str = "data"
     ) -> None:
-        self.table = table_for_fit(X, y, weights, relation)
+        self.table = table_for_fit(X, y, weights, relation, from_class=frames.from_class)
 
     @classmethod
     def of_table(cls, table: Table, path: Path | None = None) -> "Dataset":

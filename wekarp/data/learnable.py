@@ -4,12 +4,24 @@ import numpy as np
 
 from wekarp.data.table import Table
 from wekarp.errors import DataError
+from wekarp.jvm import Header
 
 
 def check_learnable(table: Table, name: str = "") -> None:
     """Refuse a table that no classifier can learn from, by its name if it has one."""
     if fault := _fault(table):
         raise DataError(f"{name}: {fault}" if name else fault)
+
+
+def refuse_text(header: Header) -> None:
+    """Refuse string attributes, for a classifier that cannot use them."""
+    if texts := [each for each in header.features if each.kind in ("string", "relational")]:
+        flags = " ".join(f"--ignore {attribute.name!r}" for attribute in texts)
+        raise DataError(
+            f"{texts[0].name!r} is a {texts[0].kind} attribute, which this classifier cannot use. "
+            f"Leave it out with {flags} (ignore= in Python), or declare it nominal. To learn from "
+            'its words, put a filter first: FilteredClassifier -F "StringToWordVector" -W SCHEME.'
+        )
 
 
 def _fault(table: Table) -> str | None:
@@ -19,13 +31,6 @@ def _fault(table: Table) -> str | None:
             f"The class, {target.name!r}, is {target.kind}, but classifiers need a nominal "
             "one. Choose another column with --class (target= in Python), or declare its "
             "values as labels: @attribute NAME {0,1} in ARFF, .astype('category') in pandas."
-        )
-    texts = [a for a in table.header.features if a.kind in ("string", "relational")]
-    if texts:
-        flags = " ".join(f"--ignore {attribute.name!r}" for attribute in texts)
-        return (
-            f"{texts[0].name!r} is a {texts[0].kind} attribute, which classifiers cannot use. "
-            f"Leave it out with {flags} (ignore= in Python), or declare it nominal."
         )
     if not table.header.features:
         return f"{table.header.relation!r} has a class but no features to learn from."

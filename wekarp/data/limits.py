@@ -61,6 +61,5 @@ class Limit:
     def refusal(self, source: object, reason: str) -> DataError:
         return DataError(
             f"{source} is too large: {reason}. The limit is {self.values:,} values, of 8 bytes "
-            f"each. If you have the memory, raise it with the environment variable {VARIABLE} "
-            "(in Python also max_values=)."
+            f"each. If you have the memory, raise it with the environment variable {VARIABLE}."
         )

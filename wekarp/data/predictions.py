@@ -15,6 +15,7 @@ from wekarp.data.sources import open_reader, split_name
 from wekarp.data.table import Table
 from wekarp.errors import DataError
 from wekarp.jvm import Attribute, Header, interruptible
+from wekarp.jvm.answers import Answers
 
 _NUMBER = Attribute("number")
 
@@ -56,32 +57,26 @@ def predictions_text(
         for first in range(0, len(block), step):
             rows = np.arange(first, min(first + step, len(block)))
             part = table if len(rows) == len(table) else table.take(rows)
-            shares = interruptible(partial(distributions, part, done > 0))
+            answers = Answers(interruptible(partial(distributions, part, done > 0)))
             others = [(block.attributes[at], block.values[rows, at]) for at in carried]
-            yield prediction_lines(done + np.arange(len(rows)), others, header, shares, delimiter)
+            yield prediction_lines(done + np.arange(len(rows)), others, header, answers, delimiter)
             done += len(rows)
     matcher.warn()
-
-
-def chosen_classes(shares: Floats) -> Floats:
-    """Return each row's first largest share as WEKA does, or NaN where none is positive."""
-    shares = np.nan_to_num(shares)
-    return np.where(shares.max(axis=1) > 0, shares.argmax(axis=1), np.nan)
 
 
 def prediction_lines(
     rows: NDArray[np.intp],
     others: Sequence[tuple[Attribute, Floats]],
     header: Header,
-    shares: Floats,
+    answers: Answers,
     delimiter: str,
 ) -> str:
     """Return the lines below `heading`."""
     columns = [
         list(map(str, (rows + 1).tolist())),
         *(writing.cells(*column) for column in others),
-        writing.cells(header.target, chosen_classes(shares)),
-        *(writing.cells(_NUMBER, column) for column in shares.T),
+        writing.cells(header.target, answers.chosen),
+        *(writing.cells(_NUMBER, column) for column in answers.distributions.T),
     ]
     return writing.lines(columns, delimiter)
 

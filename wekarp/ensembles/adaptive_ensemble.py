@@ -14,7 +14,7 @@ from wekarp.jvm.instances import Floats
 from wekarp.jvm.random import JavaRandom
 from wekarp.learners import IB1
 from wekarp.learners.base import Learner
-from wekarp.learners.parameters import COUNT, MEMBERS, PERCENT, SEED, Option, or_else
+from wekarp.learners.parameters import MEMBER_COUNT, MEMBERS, PERCENT, SEED, Option, or_else
 from wekarp.steps.candidates import Candidate, CandidateSource
 from wekarp.steps.scalings import Summary
 
@@ -76,7 +76,7 @@ class AdaptiveProjectionEnsemble(ProjectingEnsemble):
     default_base = IB1
     scheme_options = (
         MEMBERS,
-        Option("n_candidates", "-C", COUNT),
+        Option("n_candidates", "-C", MEMBER_COUNT),
         Option("sample_percent", "-P", or_else(PERCENT, "auto")),
         VOTING,
         SEED,

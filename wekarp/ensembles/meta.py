@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from wekarp.data.table import Table
+from wekarp.jvm import Header
 from wekarp.jvm.instances import Floats
 from wekarp.jvm.options import join_options
 from wekarp.jvm.random import JavaRandom
@@ -13,6 +14,7 @@ from wekarp.learners.base import Learner
 from wekarp.learners.foreign import as_learner
 from wekarp.learners.parameters import Option, one_of
 from wekarp.results.keys import SchemeKey
+from wekarp.steps.columns import check_indicators, numeric_header
 
 VOTING = Option("voting", "-vote", one_of("majority", "average"), unspoken="majority")
 
@@ -26,6 +28,14 @@ class MetaLearner(Learner):
 
     def base_learner(self) -> Learner:
         return self.default_base() if self.estimator is None else as_learner(self.estimator)
+
+    def check_data(self, header: Header, rows: int) -> None:
+        super().check_data(header, rows)
+        self.base_learner().check_data(self.base_header(header, rows), rows)
+
+    def base_header(self, header: Header, rows: int) -> Header:
+        """Return a header like the one that the base will see, or refuse the data."""
+        return header
 
     def scheme_key(self) -> SchemeKey:
         name, options, _ = self.base_learner().scheme_key()
@@ -65,6 +75,10 @@ class ProjectingEnsemble(Ensemble):
     """An ensemble whose members each learn from their own projection of the rows."""
 
     estimators_: list[Learner]
+
+    def base_header(self, header: Header, rows: int) -> Header:
+        check_indicators(header, rows)
+        return numeric_header(1, header.classes)
 
     def member_spaces(self, table: Table) -> Iterator[tuple[Table, Table]]:
         """Yield the rows as each member's projection receives them, and as it leaves them."""

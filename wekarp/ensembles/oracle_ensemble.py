@@ -4,15 +4,21 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from wekarp.data.table import Table
 from wekarp.ensembles.meta import VOTING, Ensemble, normalised
+from wekarp.jvm import Header
 from wekarp.jvm.instances import Floats
 from wekarp.learners import NaiveBayes, WekaClassifier
 from wekarp.learners.base import Learner
-from wekarp.learners.parameters import MEMBERS, SEED, Option, one_of
-from wekarp.steps.oracles import KINDS, Flags, Oracle, draw_oracle
+from wekarp.learners.parameters import MEMBERS, SEED, Option, one_of, or_plug_in
+from wekarp.steps.columns import check_indicators
+from wekarp.steps.oracles import KINDS, Oracle, draw_oracle
+from wekarp.steps.plugins import OwnOracle
 from wekarp.steps.scalings import Scaling
+
+_ORACLE = or_plug_in(one_of(*KINDS, "mixed"), "an object with fit and predict", "fit", "predict")
 
 
 class RandomOracleEnsemble(Ensemble):
@@ -24,9 +30,10 @@ class RandomOracleEnsemble(Ensemble):
         The base: a wekarp or scikit-learn classifier. The default is `NaiveBayes`.
     n_estimators : int, default=10
         The number of members.
-    oracle : {"linear", "spherical", "mixed"}, default="linear"
+    oracle : {"linear", "spherical", "mixed"} or object, default="linear"
         The cut: the hyperplane between two random rows, a sphere around one, or either, drawn
-        for each member.
+        for each member. Or anything with ``fit`` and a ``predict`` that names each row's region,
+        such as ``KMeans(4)``, of which each member fits a reseeded clone.
     voting : {"majority", "average"}, default="majority"
         Whether to count the members' votes or to average their probabilities.
     random_state : int or None, default=1
@@ -35,10 +42,11 @@ class RandomOracleEnsemble(Ensemble):
     Attributes
     ----------
     estimators_ : list of list of estimators
-        Each member's two classifiers, or its only one if its oracle could not cut the rows.
+        Each member's classifier for each region, or its only one if the rows could not be cut.
         A side that holds one class has WEKA's ZeroR instead of the base.
     oracles_ : list
-        Each member's `LinearOracle` or `SphericalOracle`; None where it has one classifier.
+        Each member's `LinearOracle` or `SphericalOracle`, or None where that made no cut; or
+        its fitted clone of your own oracle.
     classes_ : ndarray
         The sorted labels that occur.
 
@@ -67,14 +75,14 @@ class RandomOracleEnsemble(Ensemble):
 
     weka_class = "weka.classifiers.meta.RandomOracleEnsemble"
     default_base = NaiveBayes
-    scheme_options = (MEMBERS, Option("oracle", "-O", one_of(*KINDS, "mixed")), VOTING, SEED)
+    scheme_options = (MEMBERS, Option("oracle", "-O", _ORACLE), VOTING, SEED)
 
     def __init__(
         self,
         estimator: Any = None,
         *,
         n_estimators: int = 10,
-        oracle: str = "linear",
+        oracle: Any = "linear",
         voting: str = "majority",
         random_state: int | None = 1,
     ) -> None:
@@ -84,47 +92,77 @@ class RandomOracleEnsemble(Ensemble):
         self.voting = voting
         self.random_state = random_state
 
-    def learn_table(self, table: Table) -> None:
-        rows = table.labelled()
-        self.scaling_ = Scaling.as_ib1(rows)
-        columns, nominal = self._columns(rows)
-        self.oracles_: list[Oracle | None] = []
-        self.estimators_: list[list[Learner]] = []
-        for base, random in self.seeded_bases():
-            oracle = draw_oracle(self.oracle, random, columns, nominal)
-            sides = _sides(oracle, columns, nominal)
-            if not all(map(len, sides)):
-                oracle, sides = None, _sides(None, columns, nominal)
-            self.oracles_.append(oracle)
-            self.estimators_.append([_fit_side(base, rows.take(side)) for side in sides])
+    @property
+    def oracles_(self) -> list[Any]:
+        return [cut.oracle if isinstance(cut, OwnOracle) else cut for cut in self.cuts_]
 
-    def _columns(self, rows: Table) -> tuple[Floats, Flags]:
-        """Return features by rows, so that distances are summed in order, and the nominal ones."""
+    def base_header(self, header: Header, rows: int) -> Header:
+        if not isinstance(self.oracle, str):
+            check_indicators(header, rows)
+        return header
+
+    def learn_table(self, table: Table) -> None:
+        rows, is_own = table.labelled(), not isinstance(self.oracle, str)
+        self.scaling_ = Scaling.fit(rows) if is_own else Scaling.as_ib1(rows)
+        space = self._space(rows)
+        self.cuts_: list[Oracle | OwnOracle | None] = []
+        self.estimators_: list[list[Learner]] = []
+        members = self.seeded_bases()
+        for base, random in members:
+            cut: Oracle | OwnOracle | None = (
+                OwnOracle.fit(self.oracle, space, random.seed())
+                if is_own
+                else draw_oracle(self.oracle, random, *space)
+            )
+            sides = _sides(cut, space, len(rows))
+            if not all(map(len, sides)):
+                cut, sides = None, _sides(None, space, len(rows))
+            self.cuts_.append(cut)
+            self.estimators_.append([_fit_side(base, rows.take(side)) for side in sides])
+        # It answers for rows that a user's oracle sends to a region with no training rows.
+        self.fallback_ = _fit_side(members[0][0], rows) if is_own else None
+
+    def _space(self, rows: Table) -> Any:
+        """Return the rows as the oracles measure them."""
+        if self.scaling_.mean is not None:
+            return self.scaling_.apply(rows)
         nominal = np.array(rows.header.label_counts) > 0
+        # Features by rows is the layout in which distances are summed in order.
         return np.ascontiguousarray(self.scaling_.values(rows).T), nominal
 
     def member_distributions(self, table: Table, resume: bool = False) -> Iterator[Floats]:
-        columns, nominal = self._columns(table)
-        for oracle, classifiers in zip(self.oracles_, self.estimators_, strict=True):
-            distributions = np.empty((len(table), len(table.header.classes)))
-            for side, classifier in zip(_sides(oracle, columns, nominal), classifiers, strict=True):
+        space = self._space(table)
+        elsewhere = np.empty((len(table), len(table.header.classes)))
+        if self.fallback_ is not None:
+            elsewhere = _among_seen(
+                self.fallback_.table_distributions(table, resume), self.fallback_
+            )
+        for cut, classifiers in zip(self.cuts_, self.estimators_, strict=True):
+            distributions = elsewhere.copy()
+            for side, classifier in zip(_sides(cut, space, len(table)), classifiers, strict=True):
                 # Even a side with no rows is asked, so that it goes back to its fitted state.
                 answers = classifier.table_distributions(table.take(side), resume)
                 distributions[side] = _among_seen(answers, classifier)
             yield distributions
 
     def model_text(self) -> str:
-        cut = sum(oracle is not None for oracle in self.oracles_)
+        cut = sum(len(classifiers) > 1 for classifiers in self.estimators_)
+        how = f"in two ({self.oracle} oracles)"
+        if not isinstance(self.oracle, str):
+            how = f"into up to {max(map(len, self.estimators_))} ({type(self.oracle).__name__})"
         return (
-            f"Random oracle ensemble: {len(self.oracles_)} members, of which {cut} cut the rows "
-            f"in two ({self.oracle} oracles)"
+            f"Random oracle ensemble: {len(self.cuts_)} members, of which {cut} cut the rows {how}"
         )
 
 
-def _sides(oracle: Oracle | None, columns: Floats, nominal: Flags) -> list[Any]:
-    if oracle is None:
-        return [np.arange(columns.shape[1])]
-    first = oracle.first_side(columns, nominal)
+def _sides(cut: Oracle | OwnOracle | None, space: Any, count: int) -> list[NDArray[np.intp]]:
+    """Return the rows of each region."""
+    if cut is None:
+        return [np.arange(count)]
+    if isinstance(cut, OwnOracle):
+        regions = cut.regions(space)
+        return [np.flatnonzero(regions == region) for region in range(len(cut.names))]
+    first = cut.first_side(*space)
     return [np.flatnonzero(first), np.flatnonzero(~first)]
 
 

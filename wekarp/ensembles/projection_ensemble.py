@@ -7,14 +7,29 @@ from typing import Any
 from wekarp.data.table import Table
 from wekarp.ensembles.meta import VOTING, ProjectingEnsemble
 from wekarp.errors import SchemeError
-from wekarp.jvm.instances import Floats
+from wekarp.jvm.random import JavaRandom
 from wekarp.learners import IB1
-from wekarp.learners.parameters import COUNT, MEMBERS, PERCENT, SEED, Option, one_of, or_else
-from wekarp.steps.projections import draw_projection
+from wekarp.learners.parameters import (
+    COUNT,
+    MEMBERS,
+    PERCENT,
+    SEED,
+    Option,
+    Rule,
+    one_of,
+    or_else,
+    or_plug_in,
+)
+from wekarp.steps.columns import sources
+from wekarp.steps.plugins import OwnProjection
+from wekarp.steps.projections import Projection, draw_projection
 from wekarp.steps.scalings import Scaling
 from wekarp.steps.sharing import applied
 
 _MOST_ENTRIES = 2**28
+_TRANSFORMER = or_plug_in(
+    Rule("None", lambda value: value is None, str), "a transformer", "fit", "transform"
+)
 
 
 class RandomProjectionEnsemble(ProjectingEnsemble):
@@ -39,6 +54,9 @@ class RandomProjectionEnsemble(ProjectingEnsemble):
         Whether to count the members' votes or to average their probabilities.
     random_state : int or None, default=1
         The seed of the matrices and of a random base; None draws a fresh one.
+    projection : transformer, optional
+        Any scikit-learn transformer, in place of the random matrix. Each member fits a reseeded
+        clone of it to the training rows, after `scale`.
 
     Attributes
     ----------
@@ -46,6 +64,8 @@ class RandomProjectionEnsemble(ProjectingEnsemble):
         The fitted members.
     components_ : list of ndarray of shape (n_components, n_columns)
         Each member's matrix. A nominal feature has a column for each of its labels.
+    projections_ : list
+        Each member's fitted transformer or, by default, its matrix.
     classes_ : ndarray
         The sorted labels that occur.
 
@@ -79,6 +99,7 @@ class RandomProjectionEnsemble(ProjectingEnsemble):
         Option("scale", "-scale", one_of("none", "minmax", "standard")),
         VOTING,
         SEED,
+        Option("projection", "", _TRANSFORMER),
     )
 
     def __init__(
@@ -92,6 +113,7 @@ class RandomProjectionEnsemble(ProjectingEnsemble):
         scale: str = "none",
         voting: str = "majority",
         random_state: int | None = 1,
+        projection: Any = None,
     ) -> None:
         self.estimator = estimator
         self.n_estimators = n_estimators
@@ -101,22 +123,44 @@ class RandomProjectionEnsemble(ProjectingEnsemble):
         self.scale = scale
         self.voting = voting
         self.random_state = random_state
+        self.projection = projection
 
     @property
-    def components_(self) -> list[Floats]:
-        return [step.matrix for step in self.steps_]
+    def projections_(self) -> list[Any]:
+        return [
+            step.transformer if isinstance(step, OwnProjection) else step.matrix
+            for step in self.steps_
+        ]
+
+    @property
+    def components_(self) -> list[Any]:
+        own = self.projection is not None
+        return [each.components_ if own else each for each in self.projections_]
+
+    def check_parameters(self) -> None:
+        super().check_parameters()
+        of_matrix = self.percent, self.n_components, self.distribution
+        if self.projection is not None and of_matrix != (50, None, "gaussian"):
+            raise SchemeError(
+                "percent, n_components and distribution describe the random matrix, which "
+                "projection replaces. Set the transformer's own parameters instead."
+            )
 
     def learn_table(self, table: Table) -> None:
         rows = table.labelled()
         self.scaling_ = Scaling.fit(rows, self.scale)
         scaled = self.scaling_.apply(rows)
-        inputs = len(scaled.header.features)
-        outputs = self._outputs(inputs)
-        self.steps_, self.estimators_ = [], []
+        self.steps_: list[Projection | OwnProjection] = []
+        self.estimators_ = []
         for base, random in self.seeded_bases():
-            step = draw_projection(random, self.distribution, outputs, inputs)
-            self.steps_.append(step)
-            self.estimators_.append(base.fit_table(applied(step, scaled)))
+            self.steps_.append(self._draw(scaled, random))
+            self.estimators_.append(base.fit_table(applied(self.steps_[-1], scaled)))
+
+    def _draw(self, rows: Table, random: JavaRandom) -> Projection | OwnProjection:
+        if self.projection is not None:
+            return OwnProjection.fit(self.projection, rows, random.seed())
+        inputs = len(rows.header.features)
+        return draw_projection(random, self.distribution, self._outputs(inputs), inputs)
 
     def _outputs(self, inputs: int) -> int:
         outputs = int(self.n_components or max(1, math.floor(inputs * self.percent / 100)))
@@ -132,7 +176,7 @@ class RandomProjectionEnsemble(ProjectingEnsemble):
         return ((scaled, applied(step, scaled)) for step in self.steps_)
 
     def model_text(self) -> str:
-        outputs, inputs = self.components_[0].shape
+        outputs, inputs = self.steps_[0].outputs, len(sources(self.header_.label_counts))
         return (
             f"Random projection ensemble: {len(self.estimators_)} members, each projecting "
             f"{inputs} columns to {outputs}"

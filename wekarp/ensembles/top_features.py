@@ -1,22 +1,37 @@
 """Feature selection in front of a classifier, as Ooi et al. use it."""
 
 import math
+import warnings
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from wekarp.data.table import Table
 from wekarp.ensembles.meta import MetaLearner
 from wekarp.ensembles.oracle_ensemble import RandomOracleEnsemble
+from wekarp.errors import WekarpWarning
+from wekarp.jvm import Header
+from wekarp.jvm.answers import Answers
 from wekarp.jvm.folds import cross_validation
 from wekarp.jvm.instances import Floats
 from wekarp.learners.base import Learner
-from wekarp.learners.parameters import PERCENT, Option, Rule, number_text, or_else
-from wekarp.steps.ranking import full_ranker, rank_features
+from wekarp.learners.parameters import (
+    COUNT,
+    PERCENT,
+    Option,
+    Rule,
+    number_text,
+    or_else,
+    or_plug_in,
+)
+from wekarp.steps.columns import check_indicators, numeric_header
+from wekarp.steps.plugins import is_unseeded, reseeded_copy
+from wekarp.steps.ranking import TESTS, full_ranker, rank_features
 
-_RANKER = Rule(
-    "'t-test', 'anova' or a WEKA attribute evaluator", lambda value: isinstance(value, str), str
+_RANKER = or_plug_in(
+    Rule("'t-test', 'anova', a WEKA attribute evaluator", lambda x: isinstance(x, str), str),
+    "a score function",
+    "__call__",
 )
 _SHARES = range(10, 101, 10)
 _INNER_FOLDS = 5
@@ -34,10 +49,13 @@ class TopFeaturesClassifier(MetaLearner):
         The share of the features to keep: halves round up, at least one stays and, below 100,
         at least one goes. "auto" picks from 10, 20, ... 100 by five-fold cross-validation within
         the training rows, and takes the smallest share on a tie.
-    ranker : str, default="t-test"
+    ranker : str or callable, default="t-test"
         "t-test" ranks by the mean p-value of Welch's test over all pairs of classes, and "anova"
         by that of the F-test. Anything else names a WEKA attribute evaluator, such as
-        "InfoGain" or "ReliefF -K 5".
+        "InfoGain" or "ReliefF -K 5". A function of X and y, such as ``chi2``, returns each
+        column's score, or scores and p-values; the largest score is the best.
+    n_features : int, optional
+        How many features to keep, which overrides `percent`.
 
     Attributes
     ----------
@@ -72,28 +90,49 @@ class TopFeaturesClassifier(MetaLearner):
     default_base = RandomOracleEnsemble
     scheme_options = (
         Option("percent", "-P", or_else(PERCENT, "auto")),
+        Option("n_features", "-N", or_else(COUNT, None)),
         Option("ranker", "-R", _RANKER),
     )
 
     def __init__(
-        self, estimator: Any = None, *, percent: float | str = 70, ranker: str = "t-test"
+        self,
+        estimator: Any = None,
+        *,
+        percent: float | str = 70,
+        ranker: Any = "t-test",
+        n_features: int | None = None,
     ) -> None:
         self.estimator = estimator
         self.percent = percent
         self.ranker = ranker
+        self.n_features = n_features
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.classifier_tags.poor_score = True  # On two features that are both needed.
         return tags
 
+    def base_header(self, header: Header, rows: int) -> Header:
+        width = len(header.features)
+        if self.n_features and self.n_features > width:
+            message = f"n_features (-N) is {self.n_features}, but there are {width}. All are kept."
+            warnings.warn(message, WekarpWarning, stacklevel=2)
+        if not isinstance(self.ranker, str) or self.ranker.lower() in TESTS:
+            check_indicators(header, rows)
+        return numeric_header(self.n_features or width, header.classes)
+
     def learn_table(self, table: Table) -> None:
         rows = table.labelled()
-        base = self.base_learner().reseeded()
-        is_auto = isinstance(self.percent, str)
-        self.percent_ = self._best_share(base, rows) if is_auto else float(self.percent)
-        self.ranking_ = rank_features(rows, self.ranker).order
-        kept = _best(self.ranking_, self.percent_)
+        base, width = self.base_learner().reseeded(), len(rows.header.features)
+        if self.n_features:
+            count = min(self.n_features, width)
+            self.percent_ = 100 * count / width
+        else:
+            is_auto = isinstance(self.percent, str)
+            self.percent_ = self._best_share(base, rows) if is_auto else float(self.percent)
+            count = count_kept(width, self.percent_)
+        self.ranking_ = rank_features(rows, self._seeded_ranker()).order
+        kept = np.sort(self.ranking_[:count])
         self.support_ = np.isin(np.arange(len(self.ranking_)), kept)
         self.estimator_: Learner = base.fit_table(rows.select(kept))
 
@@ -106,9 +145,9 @@ class TopFeaturesClassifier(MetaLearner):
         folds = min(_INNER_FOLDS, len(rows))
         for part in cross_validation(rows.header.classes, rows.target, folds, _INNER_SEED):
             train, test = rows.take(part.train), rows.take(part.test)
-            ranking = rank_features(train, self.ranker).order
+            ranking = rank_features(train, self._seeded_ranker()).order
             for share in correct:
-                kept = _best(ranking, share)
+                kept = np.sort(ranking[: count_kept(width, share)])
                 trial = base.fit_table(train.select(kept))
                 predicted = trial.table_distributions(test.select(kept)).argmax(axis=1)
                 correct[share] += int((predicted == test.target).sum())
@@ -120,27 +159,35 @@ class TopFeaturesClassifier(MetaLearner):
     def table_distributions(self, table: Table, resume: bool = False) -> Floats:
         return self.estimator_.table_distributions(self.selected(table), resume)
 
+    def table_answers(self, table: Table) -> Answers:
+        return self.estimator_.table_answers(self.selected(table))
+
     def option_words(self, **spelt: Any) -> list[str]:
         self.check_parameters()
-        return super().option_words(ranker=full_ranker(self.ranker))
+        is_named = isinstance(self.ranker, str)
+        return super().option_words(ranker=full_ranker(self.ranker) if is_named else self.ranker)
 
     def reseeded(self, seed: int | None = None, shift: int = 0) -> Self:
-        return self.unfitted_copy(estimator=self.base_learner().reseeded(seed, shift))
+        base = self.base_learner().reseeded(seed, shift)
+        return self.unfitted_copy(estimator=base, ranker=self._seeded_ranker(seed, shift))
+
+    def _seeded_ranker(self, seed: int | None = None, shift: int = 0) -> Any:
+        if isinstance(self.ranker, str) or not callable(self.ranker):
+            return self.ranker
+        if seed is None and is_unseeded(self.ranker):
+            seed = _INNER_SEED + shift
+        return reseeded_copy(self.ranker, seed, shift)
 
     def model_text(self) -> str:
         best = self.ranking_[: self.support_.sum()]
         names = ", ".join(self.header_.features[position].name for position in best)
+        share = "" if self.n_features else f" ({number_text(self.percent_)}%)"
         return (
-            f"Top {len(best)} of {len(self.ranking_)} features ({number_text(self.percent_)}%), "
-            f"best first: {names}\n\n{self.estimator_.model_text()}"
+            f"Top {len(best)} of {len(self.ranking_)} features{share}, best first: {names}\n\n"
+            f"{self.estimator_.model_text()}"
         )
 
 
 def count_kept(width: int, percent: float) -> int:
     most = width if percent == 100 else width - 1
     return max(1, min(most, math.floor(width * percent / 100 + 0.5)))
-
-
-def _best(ranking: NDArray[np.intp], percent: float) -> NDArray[np.intp]:
-    """Return the positions of the features to keep, in file order."""
-    return np.sort(ranking[: count_kept(len(ranking), percent)])

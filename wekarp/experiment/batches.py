@@ -8,7 +8,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cache
-from typing import Any, NamedTuple
+from traceback import format_exception
+from typing import Any, NamedTuple, Self
 
 from threadpoolctl import ThreadpoolController
 
@@ -51,7 +52,13 @@ class Outcome:
     measures: dict[Cell, Measures] = field(default_factory=dict)
     seconds: float = 0.0
     failure: str | None = None
+    traceback: str = ""
     warnings: list[tuple[str, type[Warning]]] = field(default_factory=list)
+
+    def failed(self, error: BaseException) -> Self:
+        """Note an exception as text, which always pickles."""
+        self.failure, self.traceback = describe(error), "".join(format_exception(error))
+        return self
 
 
 class FoldRunner:
@@ -66,7 +73,7 @@ class FoldRunner:
         self._last = Cell(0, 0)
 
     def run(self, batch: Batch) -> Outcome:
-        """Measure a batch. A scheme's exception comes back as text, which always pickles."""
+        """Measure a batch, as far as its first failure."""
         outcome = Outcome()
         start = time.perf_counter()
         # One thread, so that workers do not crowd each other and sums do not depend on them.
@@ -76,8 +83,8 @@ class FoldRunner:
                     outcome.measures[cell] = self.measure(
                         batch.pair.scheme, batch.learner, batch.protocol, cell
                     )
-            except Exception as error:
-                outcome.failure = describe(error)
+            except (Exception, SystemExit) as error:
+                outcome.failed(error)
         outcome.seconds = time.perf_counter() - start
         return outcome
 
@@ -118,12 +125,12 @@ def _measure(learner: Learner, train: Table, test: Table) -> Measures:
     started = _clocks()
     model = learner.fit_table(train)
     fitted = _clocks()
-    distributions = model.table_distributions(test)
+    answers = model.table_answers(test)
     tested = _clocks()
 
     measures = {
         "Date_time": float(datetime.now(UTC).strftime("%Y%m%d.%H%M")),
-        **fold_measures(train, test, distributions),
+        **fold_measures(train, test, answers),
         **model_measures(getattr(model, "model_", None)),
     }
     for phase, start, end in ("training", started, fitted), ("testing", fitted, tested):

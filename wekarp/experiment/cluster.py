@@ -1,21 +1,25 @@
 """Running batches on a Dask cluster, which need not share a disk with this machine."""
 
 import pickle
+import sys
 import time
 import uuid
 import warnings
 from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import cloudpickle
 
 from wekarp.data.table import Table
 from wekarp.errors import WekarpError, WekarpWarning
-from wekarp.experiment.batches import Batch, FoldRunner, Outcome, describe
+from wekarp.experiment.batches import Batch, FoldRunner, Outcome
 from wekarp.experiment.pools import Reply
 from wekarp.experiment.schedule import Schedule
 from wekarp.jvm import configure_jvm, jvm_settings, versions
+from wekarp.learners.provenance import library_version, provenance
 
 _SECONDS_BETWEEN_COUNTS = 2
 _SECONDS_TO_CONNECT = 10
@@ -48,13 +52,13 @@ class ClusterPool:
             future = self._client.submit(
                 _run_batch,
                 self._remote_table(batch.pair.dataset),
-                cloudpickle.dumps(batch),
+                _with_own_code(batch),
                 self._packages,
                 _engine(),
                 pure=False,
             )
         except Exception as error:
-            reply(Outcome(failure=describe(error)))
+            reply(Outcome().failed(error))
             return
         self._running[slot] = future
         future.add_done_callback(partial(_deliver, reply))
@@ -92,6 +96,19 @@ class ClusterPool:
         return self._sent[name]
 
 
+def _with_own_code(batch: Batch) -> bytes:
+    """Pickle a batch with the code of the user's modules, which other machines do not have."""
+    names = {name.partition(":")[0] for name in provenance(batch.learner).own_code}
+    names -= {"__main__", *cloudpickle.list_registry_pickle_by_value()}
+    with ExitStack() as undo:
+        for module in filter(None, map(sys.modules.get, names)):
+            is_installed = "site-packages" in Path(getattr(module, "__file__", None) or "").parts
+            if not is_installed and library_version(module.__name__.partition(".")[0]) is None:
+                cloudpickle.register_pickle_by_value(module)
+                undo.callback(cloudpickle.unregister_pickle_by_value, module)
+        return bytes(cloudpickle.dumps(batch))
+
+
 def _connect(address: str) -> Any:
     try:
         from distributed import Client
@@ -123,5 +140,5 @@ def _deliver(reply: Reply, future: Any) -> None:
     try:
         outcome = future.result()
     except BaseException as error:  # Cancellation is not an Exception.
-        outcome = Outcome(failure=describe(error))
+        outcome = Outcome().failed(error)
     reply(outcome)

@@ -11,11 +11,12 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from wekarp.data.memory import frames
-from wekarp.data.predictions import chosen_classes, heading, prediction_lines
+from wekarp.data.predictions import heading, prediction_lines
 from wekarp.data.table import Table
 from wekarp.errors import SchemeError
 from wekarp.files import printable
 from wekarp.jvm import Attribute, interruptible
+from wekarp.jvm.answers import Answers
 from wekarp.jvm.evaluation import PooledScores, seconds_text
 from wekarp.learners.base import Learner
 
@@ -28,7 +29,7 @@ class HeldOut(NamedTuple):
 
     rows: NDArray[np.intp]
     target: NDArray[np.float64]
-    distributions: NDArray[np.float64]
+    answers: Answers
 
 
 class Fitted(NamedTuple):
@@ -106,7 +107,7 @@ class Evaluation:
 
     @property
     def scheme(self) -> str | None:
-        """The configuration string to paste into the GUI; None if scikit-learn is involved."""
+        """The configuration string to paste into the GUI; None if it holds code from Python."""
         try:
             return self._learner.scheme_text()
         except SchemeError:
@@ -120,31 +121,42 @@ class Evaluation:
     @cached_property
     def predictions(self) -> pd.DataFrame:
         """A row for each test row, in file order: row, fold, actual, predicted and p_LABEL."""
-        rows, fold, target, distributions = self._in_file_order()
+        rows, fold, target, answers = self._in_file_order()
         classes = self._table.header.target
         return pd.DataFrame(
             {
                 "row": rows + 1,
                 "fold": fold,
                 "actual": frames.to_column(classes, target),
-                "predicted": frames.to_column(classes, chosen_classes(distributions)),
-                **{f"p_{label}": distributions[:, i] for i, label in enumerate(self.classes)},
+                "predicted": frames.to_column(classes, answers.chosen),
+                **{f"p_{x}": p for x, p in zip(self.classes, answers.distributions.T, strict=True)},
             }
         )
 
     def predictions_text(self) -> str:
         """Return `predictions` as CSV."""
-        rows, fold, target, distributions = self._in_file_order()
+        rows, fold, target, answers = self._in_file_order()
         header = self._table.header
         others = [(Attribute("fold"), fold.astype(float)), (header.target, target)]
-        lines = prediction_lines(rows, others, header, distributions, ",")
+        lines = prediction_lines(rows, others, header, answers, ",")
         return heading(["fold", "actual"], header, ",") + lines
 
-    def _in_file_order(self) -> list[NDArray[Any]]:
-        rows, target, distributions = map(np.concatenate, zip(*self.held_out, strict=True))
-        sizes = [len(fold.rows) for fold in self.held_out]
-        fold, order = np.repeat(np.arange(1, len(sizes) + 1), sizes), np.argsort(rows)
-        return [each[order] for each in (rows, fold, target, distributions)]
+    def _in_file_order(self) -> tuple[NDArray[np.intp], NDArray[np.intp], NDArray[Any], Answers]:
+        """Return the test rows' numbers, folds, classes and answers."""
+        folds = [
+            (
+                rows,
+                np.full(len(rows), n),
+                target,
+                found.distributions,
+                found.deciding,
+                found.ranking,
+            )
+            for n, (rows, target, found) in enumerate(self.held_out, start=1)
+        ]
+        columns = list(map(np.concatenate, zip(*folds, strict=True)))
+        rows, fold, target, *answers = (column[np.argsort(columns[0])] for column in columns)
+        return rows, fold, target, Answers(*answers)
 
     def to_dict(self) -> dict[str, Any]:
         """Return the figures as plain values that JSON can hold, with None where undefined."""

@@ -3,7 +3,7 @@
 import os
 import warnings
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -91,7 +91,9 @@ def compare(
     return results
 
 
-def label_learners(schemes: Sequence[tuple[str | None, Any]]) -> dict[str, Learner]:
+def label_learners(
+    schemes: Sequence[tuple[str | None, Any]], read: Callable[[Any], Learner] = as_learner
+) -> dict[str, Learner]:
     """Return a learner for each (label, scheme), making up the labels that are None."""
     if not schemes:
         raise SchemeError("There is nothing to compare: give at least one scheme.")
@@ -99,7 +101,7 @@ def label_learners(schemes: Sequence[tuple[str | None, Any]]) -> dict[str, Learn
         if count > 1:
             raise SchemeError(f"{count} schemes are named {label!r}. Give each its own name.")
     labels = _numbered([label or _label(scheme) for label, scheme in schemes])
-    return {label: as_learner(scheme) for label, (_, scheme) in zip(labels, schemes, strict=True)}
+    return {label: read(scheme) for label, (_, scheme) in zip(labels, schemes, strict=True)}
 
 
 def load_datasets(sources: Any, output: StrPath | None, **reading: Any) -> dict[str, Dataset]:

@@ -96,6 +96,7 @@ def evaluate_table(
 ) -> Evaluation:
     """Do the work of `evaluate`. A test table must have the training table's header."""
     learner = learner.reseeded()
+    learner.check_data(table.header, len(table))
     seed = checked_seed(seed)
     if test is not None:
         if folds is not None or split is not None or preserve_order:
@@ -131,17 +132,19 @@ def _evaluate(
     mode: Mode,
     parts: Iterable[tuple[Table, Table, NDArray[np.intp]]],
 ) -> Evaluation:
-    scores = PooledScores(table)
     held_out: list[HeldOut] = []
+    scored = []
     test_seconds = 0.0
     for train, test, rows in parts:
         fitted = fit_timed(learner, train)
         start = time.perf_counter()
-        distributions = interruptible(partial(fitted.model.table_distributions, test))
+        answers = interruptible(partial(fitted.model.table_answers, test))
         test_seconds += time.perf_counter() - start
-        scores.add(train, test, distributions)
         if not held_out:
             first_fold = fitted.model, test
-        held_out.append(HeldOut(rows, test.target, distributions))
+        held_out.append(HeldOut(rows, test.target, answers))
+        # New views, which hold no copy of the features.
+        scored.append((train.take(np.arange(len(train))), test.take(np.arange(len(test))), answers))
     full_fit = fitted if train is table else None
+    scores = PooledScores(table, scored)
     return Evaluation(learner, table, mode, scores, held_out, test_seconds, first_fold, full_fit)

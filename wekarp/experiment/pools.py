@@ -15,7 +15,7 @@ from typing import Any
 import cloudpickle
 
 from wekarp.data.table import Table
-from wekarp.experiment.batches import Batch, FoldRunner, Outcome, describe
+from wekarp.experiment.batches import Batch, FoldRunner, Outcome
 from wekarp.experiment.schedule import Schedule
 from wekarp.jvm import interruptible
 
@@ -121,7 +121,7 @@ class WorkerPool:
             try:
                 outcome = runner.run(batch)
             except BaseException as error:  # Without a reply, the experiment would wait for ever.
-                outcome = Outcome(failure=describe(error))
+                outcome = Outcome().failed(error)
             reply(outcome)
         runner.close()
 

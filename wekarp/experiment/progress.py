@@ -27,8 +27,6 @@ class Meter:
         )
         self._row = self._bar.add_task("starting", total=total, completed=stored)
         self._started = self._printed = time.monotonic()
-        if stored:
-            self._console.print(f"{stored:,} of {total:,} folds are already stored.")
         if self._is_live:
             self._bar.start()
 

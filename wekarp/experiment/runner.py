@@ -1,7 +1,7 @@
 """Running an experiment: what is not yet stored is dealt to a pool, and stored as it returns."""
 
-import hashlib
 import queue
+import sys
 import warnings
 from collections.abc import Mapping
 from contextlib import ExitStack, closing, suppress
@@ -10,10 +10,9 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
-import sklearn
 
 from wekarp.data import Dataset
-from wekarp.errors import SchemeError, WekarpError
+from wekarp.errors import DataError, WekarpError
 from wekarp.experiment import store
 from wekarp.experiment.batches import Batch, Cell, Measures, Outcome, Pair
 from wekarp.experiment.cluster import ClusterPool
@@ -21,8 +20,9 @@ from wekarp.experiment.folds import check_divisible
 from wekarp.experiment.machine import job_count, share_memory
 from wekarp.experiment.pools import Pool, SerialPool, WorkerPool
 from wekarp.experiment.progress import Meter
+from wekarp.experiment.recipes import Recipe, SchemeRecipe, answers_version, describe_data
 from wekarp.experiment.schedule import Schedule
-from wekarp.files import StrPath, as_text, check_output
+from wekarp.files import StrPath, check_output
 from wekarp.jvm import versions
 from wekarp.learners.base import Learner
 from wekarp.results import Failure, Results, write_results
@@ -73,7 +73,13 @@ class _Experiment:
         self._keys = {label: each.scheme_key() for label, each in self._learners.items()}
         for name, dataset in datasets.items():
             check_divisible(protocol, dataset.table, name)
-        self._datasets = {name: _describe(name, dataset) for name, dataset in datasets.items()}
+            for learner in self._learners.values():
+                try:
+                    learner.check_data(dataset.table.header, len(dataset))
+                except DataError as error:
+                    raise DataError(f"{name}: {error}") from error
+        self._tables = {name: dataset.table for name, dataset in datasets.items()}
+        self._datasets = {name: describe_data(name, dataset) for name, dataset in datasets.items()}
         self._protocol = protocol
         self._versions = versions()
         self._cells = [
@@ -84,14 +90,32 @@ class _Experiment:
         self._done: dict[Pair, dict[Cell, Measures]] = {
             Pair(name, label): {} for name in datasets for label in learners
         }
-        self._failures: dict[Pair, str] = {}
+        self._failures: dict[Pair, Failure] = {}
         self._store: store.Store | None = None
-        self._recipes = {pair: self._recipe(pair) for pair in self._done}
+        self._recipes: dict[Pair, Recipe] = {}
         self.size = len(self._done) * len(self._cells)
 
     def resume_from(self, stored: store.Store) -> None:
+        """Take over the stored folds that are provably those that would be run, and say which."""
         self._store = stored
-        self._done = {pair: stored.read(recipe) for pair, recipe in self._recipes.items()}
+        answers = {name: answers_version(table) for name, table in self._tables.items()}
+        reused: dict[str, int] = {}
+        for label, learner in self._learners.items():
+            scheme = SchemeRecipe(learner)
+            if scheme.own_code:
+                _tell(
+                    f"{label} is always run afresh, as {scheme.own_code[0]} may have been edited."
+                )
+                continue
+            for name, data in self._datasets.items():
+                pair = Pair(name, label)
+                self._recipes[pair] = scheme.on(data["content"], answers[name], self._protocol)
+                self._done[pair] = stored.read(self._recipes[pair])
+                if count := len(self._done[pair].keys() & self._cells):
+                    reused[label] = reused.get(label, 0) + count
+        if reused:
+            each = ", ".join(f"{count:,} of {label}" for label, count in reused.items())
+            _tell(f"{sum(reused.values()):,} of {self.size:,} folds are already stored: {each}.")
 
     def schedule(self) -> Schedule:
         missing = {
@@ -149,59 +173,24 @@ class _Experiment:
                 "datasets": list(self._datasets.values()),
                 "versions": self._versions,
             },
-            failures=[
-                Failure(*pair, self._failures[pair])
-                for pair in self._done
-                if pair in self._failures
-            ],
+            failures=[self._failures[pair] for pair in self._done if pair in self._failures],
         )
 
     def _record(self, pair: Pair, outcome: Outcome, schedule: Schedule) -> None:
         self._done[pair].update(outcome.measures)
-        if self._store and outcome.measures:
+        if self._store and outcome.measures and pair in self._recipes:
             self._store.write(self._recipes[pair], outcome.measures)
         if outcome.failure is None:
             schedule.finish(pair, len(outcome.measures), outcome.seconds)
         else:
-            self._failures.setdefault(pair, outcome.failure)
+            self._failures.setdefault(pair, Failure(*pair, outcome.failure, outcome.traceback))
             schedule.abandon(pair)
         for message, category in outcome.warnings:
             warnings.warn(message, category, stacklevel=1)
 
-    def _recipe(self, pair: Pair) -> dict[str, Any]:
-        """Return all that decides a fold's result. Java's version and the run count do not."""
-        protocol = self._protocol.record()
-        del protocol["runs"]
-        learner = self._learners[pair.scheme]
-        engine = {name: self._versions[name] for name in ("wekarp", "weka")}
-        try:
-            learner.scheme_text()
-        except SchemeError:
-            engine["scikit-learn"] = sklearn.__version__
-        return {
-            "data": self._datasets[pair.dataset]["content"],
-            "scheme": list(self._keys[pair.scheme]),
-            "protocol": protocol,
-            "versions": engine,
-        }
 
-
-def _describe(name: str, dataset: Dataset) -> dict[str, Any]:
-    table, path = dataset.table, dataset.path
-    sha256 = None
-    if path is not None and path.is_file():
-        with path.open("rb") as file:
-            sha256 = hashlib.file_digest(file, "sha256").hexdigest()
-    return {
-        "name": name,
-        "relation": table.header.relation,
-        "file": None if path is None else as_text(str(path)),
-        "sha256": sha256,
-        "content": store.content_hash(table),
-        "rows": len(table),
-        "features": len(table.header.features),
-        "target": table.header.target.name,
-    }
+def _tell(message: str) -> None:
+    print(message, file=sys.stderr)
 
 
 def _prepare_folder(folder: Path, datasets: Mapping[str, Dataset]) -> Path:

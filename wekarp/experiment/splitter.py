@@ -1,5 +1,6 @@
 """WEKA's folds as a scikit-learn splitter."""
 
+import warnings
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 from sklearn.model_selection import BaseCrossValidator
 from sklearn.utils import check_consistent_length, column_or_1d
 
-from wekarp.errors import DataError
+from wekarp.errors import DataError, WekarpWarning
 from wekarp.jvm.folds import cross_validation
 from wekarp.results.protocol import checked_seed, whole_number
 
@@ -55,8 +56,15 @@ class WekaKFold(BaseCrossValidator):  # type: ignore[misc]
         y : array-like of shape (n_samples,)
             The class labels.
         groups : object
-            Ignored.
+            Not used: WEKA's folds know no groups. Giving any brings a warning.
         """
+        if groups is not None:
+            warnings.warn(
+                "WekaKFold ignores groups, so one group's rows can be in both parts. Use "
+                "scikit-learn's GroupKFold or StratifiedGroupKFold.",
+                WekarpWarning,
+                stacklevel=2,
+            )
         if y is None:
             raise DataError("WekaKFold stratifies by class, so split needs y.")
         check_consistent_length(X, y)

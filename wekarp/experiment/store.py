@@ -1,24 +1,21 @@
 """Finished folds, kept in SQLite so that an experiment can be resumed or extended."""
 
-import hashlib
 import json
 import sqlite3
 import time
+import warnings
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import asdict
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from wekarp.data.table import Table
-from wekarp.errors import WekarpError
+from wekarp.errors import WekarpError, WekarpWarning
 from wekarp.experiment.batches import Cell, Measures
 
 FILE_NAME = "folds.sqlite"
 FORMAT_VERSION = 1
 _SECONDS_BETWEEN_COMMITS = 0.5
+_SMALLEST_ROW = 200  # Bytes.
 
 _SCHEMA = (
     "CREATE TABLE recipes (id INTEGER PRIMARY KEY, recipe TEXT NOT NULL UNIQUE)",
@@ -33,17 +30,6 @@ _SCHEMA = (
 )
 
 
-def content_hash(table: Table) -> str:
-    """Return a digest of all that a learner can see, whichever file the table came from."""
-    header = table.header
-    attributes = [asdict(attribute) for attribute in header.attributes]
-    digest = hashlib.sha256(json.dumps([attributes, header.class_index, len(table)]).encode())
-    for values in table.features, table.target, table.weights:
-        digest.update(np.ascontiguousarray(values, dtype="<f8").ravel().data)
-    digest.update(table.sparse.tobytes())
-    return digest.hexdigest()
-
-
 class Store:
     """The folds of an output folder, which stays locked until `close`.
 
@@ -54,12 +40,9 @@ class Store:
         self._path = folder / FILE_NAME
         self._committed = 0.0
         with self._errors():
-            self._database = sqlite3.connect(self._path, timeout=1)
-            try:
-                self._lock_and_prepare()
-            except BaseException:
-                self._database.close()
-                raise
+            self._open()
+            if not self._is_whole():
+                self._rebuild()
 
     def read(self, recipe: Mapping[str, Any]) -> dict[Cell, Measures]:
         """Return the finished folds of a recipe."""
@@ -69,7 +52,8 @@ class Store:
                 "WHERE recipes.recipe = ?",
                 [_canonical(recipe)],
             )
-            return {Cell(run, fold): json.loads(measures) for run, fold, measures in rows}
+            parsed = ((Cell(run, fold), _parsed(measures)) for run, fold, measures in rows)
+            return {cell: measures for cell, measures in parsed if measures}
 
     def write(self, recipe: Mapping[str, Any], folds: Mapping[Cell, Measures]) -> None:
         """Add finished folds, which are safe once `commit` or `close` has run."""
@@ -99,7 +83,51 @@ class Store:
         finally:
             self._database.close()
 
+    def _open(self) -> None:
+        self._database = sqlite3.connect(self._path, timeout=1)
+        try:
+            self._lock_and_prepare()
+        except BaseException:
+            self._database.close()
+            raise
+
+    def _is_whole(self) -> bool:
+        (page,) = self._database.execute("PRAGMA page_size").fetchone()
+        with suppress(sqlite3.DatabaseError):
+            verdict = self._database.execute("PRAGMA quick_check(1)").fetchone()
+            return verdict == ("ok",) and not self._path.stat().st_size % page
+        return False
+
+    def _rebuild(self) -> None:
+        """Start a new file with the rows that can still be read, and keep the old one beside it."""
+        recipes, folds = self._readable("recipes"), self._readable("folds")
+        recipes = [row for row in recipes if _parsed(row[-1])]
+        known = {number for number, _ in recipes}
+        folds = [row for row in folds if row[0] in known and _parsed(row[-1])]
+        self._database.close()
+        damaged = self._path.replace(self._path.with_suffix(".damaged"))
+        self._open()
+        self._database.executemany("INSERT OR IGNORE INTO recipes VALUES (?, ?)", recipes)
+        self._database.executemany("INSERT OR IGNORE INTO folds VALUES (?, ?, ?, ?)", folds)
+        self._database.commit()
+        warnings.warn(
+            f"{self._path} was cut short or damaged. Its {len(folds):,} whole folds are kept, and "
+            f"the others will be run again. The old file is now {damaged.name}.",
+            WekarpWarning,
+            stacklevel=2,
+        )
+
+    def _readable(self, table: str) -> list[Any]:
+        # One at a time, since a scan would stop at the first page that is lost.
+        rows: list[Any] = []
+        for number in range(1, self._path.stat().st_size // _SMALLEST_ROW + 1):
+            with suppress(sqlite3.DatabaseError):
+                rows += self._database.execute(f"SELECT * FROM {table} WHERE rowid = ?", [number])
+        return rows
+
     def _lock_and_prepare(self) -> None:
+        # Without this, SQLite will not look into a file that is shorter than its header says.
+        self._database.execute("PRAGMA writable_schema = ON")
         # The lock outlives the transaction, and the system lifts it if the process is killed.
         self._database.execute("BEGIN EXCLUSIVE")
         self._database.execute("PRAGMA locking_mode = EXCLUSIVE")
@@ -133,6 +161,12 @@ class Store:
                     "and has free space; the same command will then carry on."
                 )
             raise WekarpError(message) from error
+
+
+def _parsed(text: Any) -> Any:
+    with suppress(ValueError, TypeError):
+        return json.loads(text)
+    return None
 
 
 def _canonical(recipe: Mapping[str, Any]) -> str:

@@ -10,7 +10,7 @@ from typing import Any, BinaryIO
 
 import cloudpickle
 
-from wekarp.experiment.batches import FoldRunner, Outcome, describe
+from wekarp.experiment.batches import FoldRunner, Outcome
 from wekarp.jvm import configure_jvm
 
 
@@ -28,7 +28,7 @@ def _answer(runner: FoldRunner, pickled_batch: bytes) -> Outcome:
         try:
             outcome = runner.run(pickle.loads(pickled_batch))
         except Exception as error:
-            outcome = Outcome(failure=describe(error))
+            outcome = Outcome().failed(error)
     outcome.warnings = [(str(warning.message), warning.category) for warning in caught]
     return outcome
 

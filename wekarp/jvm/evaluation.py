@@ -1,13 +1,15 @@
 """WEKA's statistics for distributions that were computed elsewhere."""
 
 import math
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
+from wekarp.jvm.answers import Answers
 from wekarp.jvm.calls import java, java_errors
 from wekarp.jvm.folds import class_column
 from wekarp.jvm.header import Header
@@ -15,6 +17,11 @@ from wekarp.jvm.instances import from_java, to_instances, to_java
 from wekarp.jvm.model import JavaModel
 
 _SERIALIZED_SIZE = "weka.experiment.SerializedSize"
+_OF_LABELS = re.compile(
+    "correct|unclassified|kappa|positive|negative|precision|recall|f_meas|matthews",
+    re.IGNORECASE,
+)
+_OF_CURVES = re.compile("area_under", re.IGNORECASE)
 
 # Our name for a statistic, and the method of WEKA's Evaluation that gives it.
 _STATISTICS = {
@@ -70,15 +77,26 @@ class PooledScores:
     """The Explorer's statistics, which pool the predictions of all folds."""
 
     @java_errors()
-    def __init__(self, data: Rows) -> None:
+    def __init__(self, data: Rows, folds: Sequence[tuple[Rows, Rows, Answers]]) -> None:
+        """Each fold's training rows give the priors for the relative errors."""
         self._classes = len(data.header.classes)
-        self._evaluation = java("weka.classifiers.evaluation.Evaluation")(_classes_of(data))
 
-    @java_errors()
-    def add(self, train: Rows, test: Rows, distributions: NDArray[np.float64]) -> None:
-        """Count one fold. Its training rows give the priors for the relative errors."""
-        self._evaluation.setPriors(_classes_of(train))
-        self._evaluation.evaluateModel(_replay(distributions), _classes_of(test))
+        def evaluated(shares: Iterable[NDArray[np.float64]]) -> Any:
+            evaluation = java("weka.classifiers.evaluation.Evaluation")(_classes_of(data))
+            for (train, test, _), each in zip(folds, shares, strict=True):
+                evaluation.setPriors(_classes_of(train))
+                evaluation.evaluateModel(_replay(each), _classes_of(test))
+            return evaluation
+
+        answers = [each for *_, each in folds]
+        self._evaluation = evaluated(each.distributions for each in answers)
+        merged = java("weka.classifiers.evaluation.MergedEvaluation")
+        if any(each.decisions is not None for each in answers):
+            merged.takeCounts(self._evaluation, evaluated(each.deciding for each in answers))
+        if any(each.scores is not None for each in answers):
+            ranks = _as_shares(np.concatenate([each.ranking for each in answers]))
+            ends = np.cumsum([len(each.ranking) for each in answers])
+            merged.takeCurves(self._evaluation, evaluated(np.split(ranks, ends[:-1])))
 
     @java_errors()
     def statistics(self) -> dict[str, float]:
@@ -114,11 +132,18 @@ class PooledScores:
 
 
 @java_errors()
-def fold_measures(train: Rows, test: Rows, distributions: NDArray[np.float64]) -> dict[str, Any]:
+def fold_measures(train: Rows, test: Rows, answers: Answers) -> dict[str, Any]:
     """Return the Experimenter's measures of one fold, but for its timings and its model's own."""
-    values = from_java(_replay(distributions).measure(_classes_of(train), _classes_of(test)))
+    classes = _classes_of(train), _classes_of(test)
+    measures: dict[str, float] = {}
+    ranks = None if answers.scores is None else _as_shares(answers.scores)
+    for shares, wanted in zip((*answers[:2], ranks), (None, _OF_LABELS, _OF_CURVES), strict=True):
+        if shares is not None:
+            values = from_java(_replay(shares).measure(*classes)).tolist()
+            found = zip(_measure_names(), values, strict=True)
+            measures.update(found if wanted is None else (x for x in found if wanted.search(x[0])))
     return {
-        **dict(zip(_measure_names(), values.tolist(), strict=True)),
+        **measures,
         "Serialized_Train_Set_Size": _serialized_size(train),
         "Serialized_Test_Set_Size": _serialized_size(test),
     }
@@ -172,6 +197,12 @@ def _sizes_of_dense_rows(header: Header) -> list[float]:
         for n in (1, 2)
     )
     return [float(java(_SERIALIZED_SIZE).of(table)) for table in tables]
+
+
+def _as_shares(scores: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Return numbers in the same order between 0 and 1, where WEKA needs them."""
+    distinct, ranks = np.unique(scores, return_inverse=True)
+    return np.asarray((ranks.reshape(scores.shape) + 1) / len(distinct))
 
 
 def _classes_of(rows: Rows) -> Any:

@@ -1,5 +1,6 @@
 """A trained WEKA classifier, held in the JVM."""
 
+import threading
 from functools import lru_cache
 from typing import Any
 
@@ -36,13 +37,24 @@ _ALLOWED_CLASSES = ";".join(
         "!*",
     ]
 )
+_unpickling = threading.Lock()
 
 
 class JavaModel:
     """A trained classifier whose predictions are repeatable. It pickles."""
 
-    def __init__(self, fitted: Any) -> None:
-        self._fitted = fitted
+    def __init__(self, fitted: Any, pickled: bytes = b"") -> None:
+        self._in_java, self._pickled = fitted, pickled
+
+    @property
+    def _fitted(self) -> Any:
+        # An error while unpickling would leave multiprocessing's Pool waiting for ever.
+        if self._in_java is None:
+            with _unpickling:
+                if self._in_java is None:
+                    self._in_java = java(_FITTED_MODEL).fromTrustedBytes(self._pickled)
+                    self._pickled = b""
+        return self._in_java
 
     @classmethod
     def fit(cls, scheme: str, train: Any) -> "JavaModel":
@@ -84,8 +96,8 @@ class JavaModel:
         with java_errors():
             return str(self._fitted.classifier().toString())
 
-    def __reduce__(self) -> tuple[Any, tuple[bytes]]:
-        return _unpickle, (self.to_bytes(),)
+    def __reduce__(self) -> tuple[Any, tuple[None, bytes]]:
+        return JavaModel, (None, self._pickled or self.to_bytes())
 
 
 @java_errors()
@@ -115,8 +127,3 @@ def scheme_seed(scheme: str) -> int | None:
 def _prototype(scheme: str) -> Any:
     # Copying is far quicker than WEKA's search for the classes that a string names.
     return java(_FITTED_MODEL).serialise(make("classifier", scheme))
-
-
-def _unpickle(stored: bytes) -> JavaModel:
-    with java_errors():
-        return JavaModel(java(_FITTED_MODEL).fromTrustedBytes(stored))

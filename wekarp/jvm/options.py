@@ -12,6 +12,9 @@ from wekarp.errors import JavaError, SchemeError
 from wekarp.jvm.calls import java, java_errors
 from wekarp.jvm.classes import CLASS_NAME, classes_containing, classes_named, is_a, load_class
 
+MOST_MEMBERS = 1_000_000
+DEEPEST = 50
+
 _KINDS = {
     "classifier": "weka.classifiers.Classifier",
     "filter": "weka.filters.Filter",
@@ -26,11 +29,26 @@ _FLAGS_THAT_TAKE_CLASSES = ("-A", "-B", "-E", "-F", "-K", "-M", "-Q", "-S", "-W"
 def split_options(text: str) -> list[str]:
     try:
         with java_errors():
-            return [str(token) for token in java("weka.core.Utils").splitOptions(text)]
+            tokens = [str(token) for token in java("weka.core.Utils").splitOptions(text)]
     except JavaError as error:
         if not error.java_class:
             raise
         raise SchemeError(f"Cannot read {text!r}: a quotation mark is not closed.") from None
+    check_depth(tokens.count("--"))
+    return tokens
+
+
+def check_depth(depth: int) -> None:
+    if depth > DEEPEST:
+        raise SchemeError(f"Schemes may be nested {DEEPEST} deep at most, and this one is deeper.")
+
+
+def check_members(count: int) -> None:
+    if count > MOST_MEMBERS:
+        raise SchemeError(
+            f"This scheme has {count:,} members in all, and the limit is {MOST_MEMBERS:,}. "
+            "Give -I (n_estimators) a smaller number."
+        )
 
 
 def join_options(tokens: Sequence[str]) -> str:
@@ -58,7 +76,18 @@ def make(kind: str, text: str) -> Any:
             java("weka.core.Utils").checkForRemainingOptions(options)
     except JavaError as error:
         raise SchemeError(_option_fault(error, text, component)) from error
+    check_members(_members(component))
     return component
+
+
+def _members(component: Any) -> int:
+    """Count the classifiers that a meta-classifier would train."""
+    if isinstance(component, java("weka.classifiers.MultipleClassifiersCombiner")):
+        return sum(map(_members, component.getClassifiers()))
+    if not isinstance(component, java("weka.classifiers.SingleClassifierEnhancer")):
+        return 1
+    copies = component.getNumIterations() if hasattr(component, "getNumIterations") else 1
+    return int(copies) * _members(component.getClassifier())
 
 
 @cache

@@ -77,14 +77,14 @@ def start() -> None:
 def _launch() -> None:
     settings = jvm_settings()
     runtime = find_runtime()
-    flags, jars = list(_FLAGS), [str(jar) for jar in (*class_path(), JAR)]
+    flags = list(_FLAGS)
     if settings["max_heap"]:
         flags.append(f"-Xmx{settings['max_heap']}")
     try:
         jpype.startJVM(
             *flags,
             jvmpath=str(runtime.library),
-            classpath=jars,
+            classpath=[str(jar) for jar in (*class_path(), JAR)],
             ignoreUnrecognized=True,
             convertStrings=True,
             interrupt=False,
@@ -95,8 +95,6 @@ def _launch() -> None:
         ) from error
     # Paths are set once Java runs, since it reads its flags in the system's code page.
     set_property = JClass("java.lang.System").setProperty
-    # WEKA lists its classes from this, which JPype leaves bare if a path is not ASCII.
-    set_property("java.class.path", os.pathsep.join(jars))
     # WEKA insists on making a home folder, but has no use for it once it has started.
     with tempfile.TemporaryDirectory(prefix="wekarp-", ignore_cleanup_errors=True) as scratch:
         if not settings["packages"]:
@@ -149,6 +147,8 @@ def _join() -> None:
     known_jars = str(system.getProperty("java.class.path"))
     if JAR not in map(Path, known_jars.split(os.pathsep)):
         _define_classes(anchors)
+        # WEKA lists classes from the property or, if a path is not ASCII, from JPype's loader.
+        jpype.addClassPath(JAR)
         system.setProperty("java.class.path", f"{known_jars}{os.pathsep}{JAR}")
         JClass("weka.core.ClassDiscovery").clearClassCache()
         JClass("weka.core.ClassDiscovery").clearCache()

@@ -1,5 +1,6 @@
 """The scikit-learn contract, kept once for every estimator, and their interface on tables."""
 
+import math
 from collections.abc import Iterator
 from typing import Any, ClassVar, Self
 
@@ -10,12 +11,15 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from wekarp.data import declared_labels, table_for_fit, table_for_predict
-from wekarp.data.learnable import check_learnable
+from wekarp.data.learnable import check_learnable, refuse_text
 from wekarp.data.table import Table
+from wekarp.errors import SchemeError
 from wekarp.jvm import Header, interruptible
+from wekarp.jvm.answers import Answers
 from wekarp.jvm.instances import Floats
-from wekarp.learners.inputs import checked_features, checked_labels, has_names
-from wekarp.learners.parameters import SEED, Option, as_java_int
+from wekarp.jvm.options import check_members
+from wekarp.learners.inputs import as_weighted, checked_features, checked_labels, has_names
+from wekarp.learners.parameters import SEED, Option, as_java_int, is_plug_in
 from wekarp.results.keys import SchemeKey
 
 
@@ -45,11 +49,15 @@ class Learner(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         y : array-like of shape (n_rows,)
             The labels. If it is categorical, its categories are the declared classes.
         sample_weight : array-like of shape (n_rows,), optional
-            Row weights, which the WEKA classifier treats as it would an ARFF file's.
+            Row weights, which the WEKA classifier treats as it would an ARFF file's. A row of
+            weight 0 is absent, and weights that add up to 1 are scaled to the number of rows.
         """
         features, labels = checked_features(X, self), checked_labels(y, self)
         table = table_for_fit(features, labels, sample_weight)
-        fitted = interruptible(lambda: self.fit_table(table))
+        check_learnable(table)
+        self.check_data(table.header, len(table))
+        fitted = interruptible(lambda: self.fit_table(as_weighted(table)))
+        fitted.class_counts_ = _class_counts(table)  # A class of weight 0 stays in classes_.
         fitted.labels_ = pd.Index(declared_labels(labels)).to_numpy()
         fitted.has_names_ = has_names(X)
         self.__dict__.update(fitted.__dict__)  # So a failed or interrupted fit changes nothing.
@@ -103,8 +111,7 @@ class Learner(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         fitted = self.unfitted_copy()
         fitted.seed_, fitted.labels_, fitted.has_names_ = fitted.current_seed(), None, True
         fitted.learn_table(table)
-        known = table.target[~np.isnan(table.target)].astype(np.intp)
-        fitted.class_counts_ = np.bincount(known, minlength=len(table.header.classes))
+        fitted.class_counts_ = _class_counts(table)
         fitted.header_ = table.header
         return fitted
 
@@ -114,6 +121,22 @@ class Learner(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def table_distributions(self, table: Table, resume: bool = False) -> Floats:
         """Return rows by declared classes. With `resume`, go on from the last call's state."""
         raise NotImplementedError
+
+    def table_answers(self, table: Table) -> Answers:
+        return Answers(self.table_distributions(table))
+
+    def check_data(self, header: Header, rows: int) -> None:
+        """Before any work, refuse parameters or data that cannot work, and warn of odd ones."""
+        for each in with_bases(self):
+            each.check_parameters()
+        check_members(math.prod(getattr(each, "n_estimators", 1) for each in with_bases(self)))
+        for option in self.scheme_options:
+            option.warn(getattr(self, option.name), type(self).__name__)
+        if not self.takes_text():
+            refuse_text(header)
+
+    def takes_text(self) -> bool:
+        return False
 
     def model_text(self) -> str:
         """Describe the fitted model."""
@@ -127,6 +150,13 @@ class Learner(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """Return the configuration string, or raise a SchemeError if there can be none."""
         if (base := self.base_learner()) is not None:
             base.scheme_text()
+        for option in self.scheme_options:
+            if is_plug_in(part := getattr(self, option.name)):
+                name = getattr(part, "__name__", type(part).__name__)
+                raise SchemeError(
+                    f"The {option.name} of {type(self).__name__}, {name}, is Python code, which "
+                    "has no WEKA configuration string."
+                )
         return self.scheme_key().configuration
 
     def base_learner(self) -> "Learner | None":
@@ -187,6 +217,11 @@ class Learner(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if labels.dtype == object and len({isinstance(label, str) for label in labels}) > 1:
             labels = labels.astype(str)
         return seen[np.argsort(labels, kind="stable")]
+
+
+def _class_counts(table: Table) -> NDArray[np.intp]:
+    known = table.target[~np.isnan(table.target)].astype(np.intp)
+    return np.bincount(known, minlength=len(table.header.classes))
 
 
 def with_bases(learner: Learner | None) -> Iterator[Learner]:

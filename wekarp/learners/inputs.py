@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from sklearn.utils.validation import check_array, column_or_1d
 
+from wekarp.data.table import Table
 from wekarp.errors import DataError
 
 
@@ -40,7 +41,7 @@ def checked_labels(y: Any, owner: Any) -> "pd.Series[Any]":
     if not isinstance(y, pd.Series | pd.Categorical):
         y = column_or_1d(y if isinstance(y, pd.DataFrame) else np.asarray(y), warn=True)
     labels: pd.Series[Any] = pd.Series(y)
-    if pd.api.types.is_float_dtype(labels.dtype):
+    if pd.api.types.infer_dtype(labels) in ("floating", "mixed-integer-float"):
         numbers = labels.dropna().to_numpy(np.float64)
         if not np.isfinite(numbers).all() or (numbers % 1).any():
             raise DataError(
@@ -48,3 +49,15 @@ def checked_labels(y: Any, owner: Any) -> "pd.Series[Any]":
                 "numbers are labels, pass pandas.Series(y, dtype='category')."
             )
     return labels
+
+
+def as_weighted(table: Table) -> Table:
+    """Read weights as scikit-learn's bagging and boosting mean them, where WEKA counts rows."""
+    if not table.weights.all():
+        table = table.take(np.flatnonzero(table.weights))
+    if not np.isclose(table.weights.sum(), 1, rtol=0, atol=1e-6):
+        return table
+    counts = table.weights * (len(table) / table.weights.sum())
+    # Equal shares must give exactly 1, since J48 and others compare sums of weights with counts.
+    counts = np.ones(len(table)) if np.ptp(table.weights) == 0 else counts
+    return Table(table.header, table.features, table.target, counts)

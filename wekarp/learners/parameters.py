@@ -1,5 +1,6 @@
 """An estimator's parameters: what each allows, and how a configuration string spells it."""
 
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from numbers import Integral, Real
@@ -7,7 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from wekarp.errors import SchemeError
+from wekarp.errors import SchemeError, WekarpWarning
+from wekarp.jvm.options import MOST_MEMBERS
+from wekarp.learners.provenance import spelt
 
 LARGEST_INT = 2**31 - 1
 
@@ -23,7 +26,7 @@ class Rule:
 
 @dataclass(frozen=True)
 class Option:
-    """A parameter and its flag. The flag is left out when the value is `unspoken`."""
+    """A parameter and its flag, if it has one. That is left out when the value is `unspoken`."""
 
     name: str
     flag: str
@@ -32,9 +35,19 @@ class Option:
 
     def check(self, value: Any, owner: str) -> None:
         if not self.rule.allows(value):
-            raise SchemeError(
-                f"{self.name} ({self.flag}) of {owner} must be {self.rule.wording}; got {value!r}."
+            raise SchemeError(f"{self._title(owner)} must be {self.rule.wording}; got {value!r}.")
+
+    def warn(self, value: Any, owner: str) -> None:
+        if self.name.endswith("percent") and is_number(value) and value < 1:
+            warnings.warn(
+                f"{self._title(owner)} is a percentage, so {value:g} means {value / 100:g} of the "
+                f"whole. If you meant {100 * value:g}%, write {100 * value:g}.",
+                WekarpWarning,
+                stacklevel=2,
             )
+
+    def _title(self, owner: str) -> str:
+        return f"{self.name} ({self.flag}) of {owner}" if self.flag else f"{self.name} of {owner}"
 
     def read(self, text: str, owner: str) -> Any:
         assert self.rule.parse is not None
@@ -48,9 +61,27 @@ class Option:
     def words(self, value: Any) -> list[str]:
         if self.rule.parse is None:
             return [self.flag] if value else []
+        if is_plug_in(value):
+            return [f"{self.name}={spelt(value)}"]
         if value == self.unspoken:
             return []
         return [self.flag, value if isinstance(value, str) else number_text(value)]
+
+
+def is_plug_in(value: Any) -> bool:
+    """Whether a parameter holds an object of the user's, which no configuration string can."""
+    return not isinstance(value, str | Real | np.generic | np.random.RandomState | None)
+
+
+def or_plug_in(rule: Rule, wording: str, *methods: str) -> Rule:
+    """Return a rule that also allows an object with these methods."""
+
+    def allows(value: Any) -> bool:
+        if isinstance(value, type) or not is_plug_in(value):
+            return rule.allows(value)
+        return all(hasattr(value, method) for method in methods)
+
+    return replace(rule, wording=f"{rule.wording}, or {wording}", allows=allows)
 
 
 def number_text(value: float) -> str:
@@ -107,5 +138,11 @@ PERCENT = Rule(
 )
 SWITCH = Rule("True or False", lambda value: isinstance(value, bool | np.bool_), None)
 
-MEMBERS = Option("n_estimators", "-I", COUNT)
+MEMBER_COUNT = Rule(
+    f"a whole number of at least 1 and at most {MOST_MEMBERS:,}",
+    lambda value: is_whole(value, 1) and value <= MOST_MEMBERS,
+    int,
+)
+
+MEMBERS = Option("n_estimators", "-I", MEMBER_COUNT)
 SEED = Option("random_state", "-S", Rule("a 32-bit whole number, or None", _is_seed, int))

@@ -57,7 +57,8 @@ def save_model(estimator: Any, path: StrPath) -> None:
     Parameters
     ----------
     estimator : estimator
-        Any fitted estimator that has a configuration string, so none with a scikit-learn base.
+        Any fitted estimator that has a configuration string, so none with a scikit-learn base
+        or with a projection, oracle or ranker of your own.
     path : path
         By convention it ends in ``.wekarp``.
 
@@ -81,13 +82,18 @@ def load_model(path: StrPath) -> Any:
     return read_model(path).estimator
 
 
+def check_storable(learner: Learner) -> str:
+    """Return the configuration string, or refuse what a model file cannot hold."""
+    try:
+        return learner.scheme_text()
+    except SchemeError as error:
+        raise SchemeError(f"{error} So a model file cannot hold it; use pickle instead.") from None
+
+
 def write_model(estimator: Any, path: StrPath, ignored: Sequence[str] = ()) -> None:
     check_output(path)
     learner = as_learner(estimator)
-    try:
-        scheme = learner.scheme_text()
-    except SchemeError as error:
-        raise SchemeError(f"{error} So a model file cannot hold it; use pickle instead.") from None
+    scheme = check_storable(learner)
     if not learner.__sklearn_is_fitted__():
         raise SchemeError(f"This {type(learner).__name__} is not fitted. Call fit before saving.")
     with replacing(path) as scratch, zipfile.ZipFile(scratch, "w") as archive:

@@ -60,7 +60,8 @@ def restore(model: Learner, state: State) -> None:
             model.winners_, model.summary_ = state["choices"], Summary(**state["scaler"])
             model.steps_ = list(map(Projection, state["matrices"], state["columns"]))
         case ensembles.RandomOracleEnsemble():
-            model.oracles_ = [each and KINDS[each[0]](**each[1]) for each in state["oracles"]]
+            model.fallback_ = None
+            model.cuts_ = [each and KINDS[each[0]](**each[1]) for each in state["oracles"]]
             model.scaling_ = Scaling(None, state["scale"]["low"], state["scale"]["span"])
 
 

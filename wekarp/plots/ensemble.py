@@ -10,6 +10,7 @@ from matplotlib.ticker import MaxNLocator
 
 from wekarp import diagnostics
 from wekarp.data.table import Table
+from wekarp.ensembles.members import opened
 from wekarp.plots.style import GREY, PALETTE, axes_for, detached_axes, save_figure
 
 
@@ -62,7 +63,7 @@ def save_diagnostics(fitted: Any, test: Table, folder: Path) -> None:
         "kappa-error": kappa_error(fitted, test, y, ax=detached_axes()),
         "accuracy-by-size": accuracy_by_size(fitted, test, y, ax=detached_axes()),
     }
-    if hasattr(diagnostics.ensemble_in(fitted), "components_"):
+    if opened(fitted, test).has_projections:
         plots["distance-distortion"] = distance_distortion(fitted, test, ax=detached_axes())
     folder.mkdir(exist_ok=True)
     for name, ax in plots.items():

@@ -51,7 +51,7 @@ def write_results(results: Results, folder: StrPath) -> None:
     description = {
         "format_version": FORMAT_VERSION,
         "schemes": [{"label": label, **key._asdict()} for label, key in results.schemes.items()],
-        "failures": [failure._asdict() for failure in results.failures],
+        "failures": [each._asdict() | {"traceback": each.traceback} for each in results.failures],
         **results.recipe,
     }
     description.setdefault("datasets", [{"name": name} for name in results.datasets])

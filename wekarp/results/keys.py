@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Container, Iterable
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 ROW_KEYS = ("dataset", "scheme", "run", "fold")
 TRAINING_ROWS = "Number_of_training_instances"
@@ -22,12 +22,21 @@ class SchemeKey(NamedTuple):
         return f"{self.name} {self.options}".strip()
 
 
-class Failure(NamedTuple):
-    """Why a scheme has no results on a data set."""
-
+class _Hole(NamedTuple):
     dataset: str
     scheme: str
     cause: str
+
+
+class Failure(_Hole):
+    """Why a scheme has no results on a data set. It unpacks as data set, scheme and cause."""
+
+    traceback = ""
+
+    def __new__(cls, dataset: str, scheme: str, cause: str, traceback: str = "") -> Self:
+        failure = super().__new__(cls, dataset, scheme, cause)
+        failure.traceback = traceback
+        return failure
 
 
 def unused_name(name: str, taken: Container[str], hint: str = "") -> str:

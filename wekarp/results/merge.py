@@ -98,10 +98,10 @@ def _merge(sources: list[_Source]) -> Results:
     datasets = list(dict.fromkeys(s.names[name] for s in sources for name in s.results.datasets))
     done = set(zip(frame["dataset"], frame["scheme"], strict=True))
     failures = [
-        Failure(source.names[dataset], source.labels[scheme], cause)
+        Failure(source.names[each.dataset], source.labels[each.scheme], each.cause, each.traceback)
         for source in sources
-        for dataset, scheme, cause in source.results.failures
-        if (source.names[dataset], source.labels[scheme]) not in done
+        for each in source.results.failures
+        if (source.names[each.dataset], source.labels[each.scheme]) not in done
     ]
     best_known = next((source for source in sources if source.is_ours), sources[0])
     reseed = all(source.protocol.reseed for source in sources)

@@ -26,7 +26,7 @@ class Results:
     recipe : dict
         The protocol, the data files and the versions, as far as they are known.
     failures : list
-        The data set, scheme and cause of each hole that an error left.
+        The `dataset`, `scheme`, `cause` and `traceback` of each hole that an error left.
     """
 
     def __init__(
@@ -44,7 +44,7 @@ class Results:
         self.schemes = {label: SchemeKey(*map(str, key)) for label, key in schemes.items()}
         self.datasets = list(frame["dataset"].unique() if datasets is None else datasets)
         self.recipe = dict(recipe or {})
-        self.failures = [Failure(*failure) for failure in failures]
+        self.failures = [each if isinstance(each, Failure) else Failure(*each) for each in failures]
 
     @property
     def metrics(self) -> list[str]:

@@ -1,5 +1,8 @@
 """Configuration strings to estimators and back."""
 
+import re
+from collections.abc import Callable
+from itertools import pairwise
 from typing import Any
 
 from wekarp.ensembles.meta import MetaLearner
@@ -12,6 +15,9 @@ from wekarp.learners.foreign import as_learner
 from wekarp.learners.named import NamedEnsemble
 from wekarp.schemes.registry import IN_JAVA, IN_PYTHON, python_class
 
+Importer = Callable[[str], Any]
+
+_IMPORT = re.compile(r"[\w./]+:[\w.]+")
 # Options that WEKA gives every classifier, which change no answer, and whether they take a value.
 _IDLE_FLAGS = {
     "-output-debug-info": False,
@@ -33,13 +39,29 @@ def from_scheme(text: str) -> Learner:
     RandomProjectionEnsemble(estimator=NaiveBayes(kernel_estimator=True),
                              n_estimators=30)
     """
+    return read_scheme(text)
+
+
+def read_scheme(text: str, importer: Importer | None = None) -> Learner:
+    """Only with an `importer` may the string, or a Python ensemble's base, be ``module:name``."""
     if not isinstance(text, str):
         raise SchemeError(f'A configuration string is text, such as "J48 -C 0.1"; got {text!r}.')
     words = split_options(text)
+    if words and _IMPORT.fullmatch(words[0]):
+        if importer is None:
+            raise SchemeError(
+                f"{words[0]} names Python code, which only -W on the command line may import. In "
+                "Python, import it and pass the estimator."
+            )
+        if words[1:]:
+            raise SchemeError(f"{words[0]} takes no options. Set its parameters in its module.")
+        return as_learner(importer(words[0]))
     if words and (kind := python_class(words[0])):
-        estimator = kind(**_parameters(kind, words[1:], strict=True))
+        estimator = kind(**_parameters(kind, words[1:], importer, strict=True))
         estimator.scheme_key()  # Refuses an unknown ranker now rather than in the first fold.
         return estimator
+    if own := next((b for a, b in pairwise(words) if a == "-W" and _IMPORT.fullmatch(b)), None):
+        raise SchemeError(f"{words[0]} is WEKA's, and needs a base that exists in Java, not {own}.")
     for kind in IN_PYTHON:
         if kind.weka_class.startswith("wekarp.") and kind.__name__ in " ".join(words[1:]):
             raise SchemeError(
@@ -50,7 +72,7 @@ def from_scheme(text: str) -> Learner:
     name, *options = split_options(scheme)
     if named := IN_JAVA.get(name):
         try:
-            candidate = named(**_parameters(named, options, strict=False))
+            candidate = named(**_parameters(named, options, None, strict=False))
             if candidate.scheme_text() == scheme:
                 return candidate
         except SchemeError:
@@ -70,10 +92,12 @@ def to_scheme(estimator: Any) -> str:
     return as_learner(estimator).scheme_text()
 
 
-def _parameters(kind: type[Learner], words: list[str], strict: bool) -> dict[str, Any]:
+def _parameters(
+    kind: type[Learner], words: list[str], importer: Importer | None, strict: bool
+) -> dict[str, Any]:
     """Read flags as parameters. Unless `strict`, pass over those that stand for none."""
     own, of_base = _cut_at_dashes(words)
-    options = {option.flag: option for option in kind.scheme_options}
+    options = {option.flag: option for option in kind.scheme_options if option.flag}
     has_base = issubclass(kind, MetaLearner | NamedEnsemble)
     parameters: dict[str, Any] = {}
     base = ""
@@ -99,7 +123,7 @@ def _parameters(kind: type[Learner], words: list[str], strict: bool) -> dict[str
     if of_base and not base and issubclass(kind, MetaLearner):
         base = kind.default_base.__name__
     if base:
-        parameters["estimator"] = from_scheme(f"{base} {join_options(of_base)}")
+        parameters["estimator"] = read_scheme(f"{base} {join_options(of_base)}", importer)
     return parameters
 
 

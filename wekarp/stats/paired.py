@@ -94,7 +94,7 @@ def _t_test(a: ArrayLike, b: ArrayLike, ratio: float, blank: Outcome) -> Outcome
 
 
 def mann_whitney(a: ArrayLike, b: ArrayLike, *, alpha: float = 0.05) -> Outcome:
-    """The two-tailed Mann-Whitney U-test, as Ooi et al. use it: the larger median wins.
+    """The two-tailed Mann-Whitney U-test, as Ooi et al. use it: the larger rank sum wins.
 
     Small samples get the exact p, with or without ties. Larger ones get scipy's normal
     approximation, corrected for ties and continuity.
@@ -139,5 +139,5 @@ def mann_whitney(a: ArrayLike, b: ArrayLike, *, alpha: float = 0.05) -> Outcome:
     if 2 / orders > alpha:
         note = sentences(note, f"With so few scores, p cannot fall to {alpha:g}.")
     u = float(found.statistic)
-    direction = np.sign(np.median(first) - np.median(second)) or np.sign(u - middle)
+    direction = np.sign(u - middle)
     return replace(blank, statistic=u, p=float(found.pvalue), direction=int(direction), note=note)

@@ -6,6 +6,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from wekarp.data.limits import Limit
 from wekarp.data.table import Table
 from wekarp.errors import DataError
 from wekarp.jvm import Attribute, Header
@@ -30,6 +31,15 @@ def means(values: Floats) -> Floats:
     return np.asarray(ordered_sums(np.where(missing, 0, values)) / counts)
 
 
+def unit_of(values: Floats) -> Floats:
+    """Return a power of two near each column's size.
+
+    Dividing by it changes no digit, and keeps squares from overflowing or underflowing.
+    """
+    largest = np.fmax.reduce(np.abs(values), axis=0, initial=0)
+    return np.asarray(np.ldexp(1.0, np.frexp(largest)[1] - 1))
+
+
 def finite_features(table: Table) -> Floats:
     """Return the features, refusing infinite values, which have no mean, range or projection."""
     if not table.is_plain and (infinite := np.isinf(table.features).any(axis=0)).any():
@@ -45,11 +55,23 @@ def sources(label_counts: Sequence[int]) -> NDArray[np.intp]:
     return np.repeat(np.arange(len(label_counts)), np.maximum(label_counts, 1))
 
 
+def check_indicators(header: Header, rows: int) -> int:
+    """Return the number of columns that `indicators` makes, or refuse so many values."""
+    counts, limit = header.label_counts, Limit.of()
+    width = sum(max(count, 1) for count in counts)
+    if any(counts) and rows * width > limit.values:
+        name = header.features[counts.index(max(counts))].name
+        reason = f"{name!r} has {max(counts):,} labels, so {rows:,} rows have {width:,} columns"
+        raise limit.refusal("The data, with a column for each label,", reason)
+    return width
+
+
 def indicators(table: Table, missing_label: float = np.nan) -> Floats:
     """Return the features with each nominal one replaced, in place, by a column for each label."""
     features, counts = finite_features(table), table.header.label_counts
     if not any(counts):
         return features
+    check_indicators(table.header, len(table))
     wide = features[:, sources(counts)]
     first = 0
     for count in counts:

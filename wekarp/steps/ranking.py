@@ -8,11 +8,13 @@ from numpy.typing import NDArray
 from scipy import special
 
 from wekarp.data import table_for_fit
-from wekarp.data.learnable import check_learnable
+from wekarp.data.learnable import check_learnable, refuse_text
 from wekarp.data.table import Table
 from wekarp.jvm.evaluators import full_evaluator, merits
 from wekarp.jvm.instances import Floats
-from wekarp.steps.columns import indicators, ordered_sums, sources
+from wekarp.steps.columns import indicators, ordered_sums, sources, unit_of
+from wekarp.steps.plugins import own_scores
+from wekarp.steps.scalings import Scaling
 
 
 class Ranking(NamedTuple):
@@ -84,19 +86,28 @@ def full_ranker(ranker: str) -> str:
     return ranker.lower() if ranker.lower() in TESTS else full_evaluator(ranker)
 
 
-def rank_features(table: Table, ranker: str) -> Ranking:
-    """Rank by a test's p-value, then its statistic, then position; or by an evaluator's merit."""
+def rank_features(table: Table, ranker: str | Callable[..., Any]) -> Ranking:
+    """Rank by a test's p-value, then its statistic, then position; or by a merit or a score."""
     rows = table.labelled()
+    if not isinstance(ranker, str):
+        scores = own_scores(ranker, Scaling.fit(rows).apply(rows))
+        return _of_columns(rows, np.argsort(-scores, kind="stable"), scores, None)
     if (ranker := full_ranker(ranker)) not in TESTS:
         scores = merits(ranker, rows.instances())
         return Ranking(np.argsort(-scores, kind="stable"), scores, None)
+    values = indicators(rows)
     with np.errstate(all="ignore"):
-        statistics, p_values = TESTS[ranker](_moments(indicators(rows), rows.target))
-    columns = np.lexsort((-statistics, _coarsened(p_values)))
-    # A nominal feature stands where its best indicator does.
-    _, places = np.unique(sources(rows.header.label_counts)[columns], return_index=True)
-    best = columns[places]
-    return Ranking(np.argsort(places), statistics[best], p_values[best])
+        statistics, p_values = TESTS[ranker](_moments(values / unit_of(values), rows.target))
+    return _of_columns(rows, np.lexsort((-statistics, _coarsened(p_values))), statistics, p_values)
+
+
+def _of_columns(
+    rows: Table, order: NDArray[np.intp], scores: Floats, p_values: Floats | None
+) -> Ranking:
+    """A nominal feature stands where its best indicator does."""
+    _, places = np.unique(sources(rows.header.label_counts)[order], return_index=True)
+    best = order[places]
+    return Ranking(np.argsort(places), scores[best], None if p_values is None else p_values[best])
 
 
 def _coarsened(p_values: Floats) -> Floats:
@@ -129,6 +140,7 @@ def t_test_scores(X: Any, y: Any) -> tuple[Floats, Floats]:
     """
     table = table_for_fit(X, y)
     check_learnable(table)
+    refuse_text(table.header)
     order, _, p_values = rank_features(table, "t-test")
     assert p_values is not None
     return len(order) - np.argsort(order).astype(np.float64), p_values

@@ -6,8 +6,16 @@ from functools import cached_property
 import numpy as np
 
 from wekarp.data.table import Table
+from wekarp.errors import DataError
 from wekarp.jvm.instances import Floats
-from wekarp.steps.columns import finite_features, indicators, means, numeric_table, ordered_sums
+from wekarp.steps.columns import (
+    finite_features,
+    indicators,
+    means,
+    numeric_table,
+    ordered_sums,
+    unit_of,
+)
 
 _NARROWEST_RANGE = 1e-6  # As in IB1.
 _QUANTILES = 65
@@ -26,16 +34,19 @@ class Scaling:
 
     @classmethod
     def fit(cls, rows: Table, scale: str = "none") -> "Scaling":
-        mean = means(indicators(rows))
-        if scale == "none":
-            return cls(mean)
-        values = cls(mean).values(rows)
-        low, high = values.min(axis=0), values.max(axis=0)
-        if scale == "minmax":
-            shift, spread = low, high - low
-        else:
-            shift, spread = mean, np.sqrt(ordered_sums((values - mean) ** 2) / len(values))
-        return cls(mean, shift, np.where((high > low) & (spread > 0), spread, 1))
+        with np.errstate(over="ignore", invalid="ignore"):
+            mean = means(indicators(rows))
+            if scale == "none":
+                return cls(mean if rows.is_plain else _finite(mean))
+            values = cls(mean).values(rows)
+            low, high = values.min(axis=0), values.max(axis=0)
+            if scale == "minmax":
+                shift, spread = low, high - low
+            else:
+                unit = unit_of(values - mean)
+                squares = ordered_sums(((values - mean) / unit) ** 2)
+                shift, spread = mean, unit * np.sqrt(squares / len(values))
+        return cls(mean, shift, np.where((high > low) & (_finite(spread) > 0), spread, 1))
 
     @classmethod
     def as_ib1(cls, rows: Table) -> "Scaling":
@@ -77,7 +88,7 @@ class Summary:
         span = quantiles[:, -1] - quantiles[:, 0]
         # Squaring in units of the span neither overflows nor underflows.
         squares = ((values - mean) / np.where(span > 0, span, 1)) ** 2
-        return cls(mean, span * np.sqrt(ordered_sums(squares) / len(values)), quantiles)
+        return cls(mean, _finite(span * np.sqrt(ordered_sums(squares) / len(values))), quantiles)
 
     def scaled(self, rows: Table, scaling: str) -> Table:
         if scaling == "rank":
@@ -96,3 +107,12 @@ class Summary:
             knots, first, count = np.unique(column, return_index=True, return_counts=True)
             curves.append((knots, (2 * first + count - 1) / (len(column) - 1) - 1))
         return curves
+
+
+def _finite(figures: Floats) -> Floats:
+    if not np.isfinite(figures).all():
+        raise DataError(
+            "A column has values so near 1e308 that their sum or range overflows. Divide it by a "
+            "power of ten."
+        )
+    return figures

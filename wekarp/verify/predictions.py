@@ -66,7 +66,8 @@ class PredictionCheck:
     ) -> None:
         self._saved = saved
         self._classes = classes
-        self._rows, target, distributions = map(np.concatenate, zip(*folds, strict=True))
+        parts = ((fold.rows, fold.target, fold.answers.distributions) for fold in folds)
+        self._rows, target, distributions = map(np.concatenate, zip(*parts, strict=True))
         whole = any(len(row.shares) > 1 for row in saved)
         self._ours = [_prediction(*row, whole) for row in zip(target, distributions, strict=True)]
         # Trailing zeros are not printed, so short numbers alone do not show fewer decimals.

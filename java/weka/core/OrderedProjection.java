@@ -1,15 +1,12 @@
 package weka.core;
 
-import java.io.Serializable;
 import java.util.Arrays;
 
 /**
  * Multiplies rows by a matrix, summing each value from left to right without fused multiply-add.
  * BLAS would be quicker, but its sums change with the batch and the threads, which flips ties.
  */
-public final class OrderedProjection implements Serializable {
-  private static final long serialVersionUID = 1L;
-
+public final class OrderedProjection {
   /** Rows at a time where the loops run along them. */
   private static final int BLOCK = 512;
 
@@ -17,6 +14,7 @@ public final class OrderedProjection implements Serializable {
   private static final int TILE = 12;
 
   private final int outputs;
+  private final int inputs;
 
   /** The matrix's columns, padded with zeros to a multiple of four. */
   private final double[][] columns;
@@ -24,14 +22,10 @@ public final class OrderedProjection implements Serializable {
   /** The features that those columns multiply, or null for all of them in order. */
   private final int[] chosen;
 
-  /** Takes an outputs x inputs matrix, one row after another. */
-  public OrderedProjection(double[] matrix, int outputs, int inputs) {
-    this(matrix, outputs, inputs, null);
-  }
-
-  /** Takes a matrix that has a column for each of the chosen features alone. */
+  /** Takes a matrix, one row after another, with a column for each chosen feature or for all. */
   public OrderedProjection(double[] matrix, int outputs, int inputs, int[] chosen) {
     this.outputs = outputs;
+    this.inputs = inputs;
     this.chosen = chosen;
     columns = new double[(inputs + 3) / 4 * 4][outputs];
     for (int i = 0; i < outputs; i++) {
@@ -45,10 +39,9 @@ public final class OrderedProjection implements Serializable {
   public Instances apply(Instances data, Instances header) {
     Instances projected = new Instances(header, data.numInstances());
     int classIndex = data.classIndex();
-    int[] positions = new int[columns.length]; // The padding reads any feature, times zero.
+    int[] positions = new int[inputs];
     Arrays.setAll(positions, j -> {
-      int feature = chosen == null ? Math.min(j, data.numAttributes() - 2)
-          : chosen[Math.min(j, chosen.length - 1)];
+      int feature = chosen == null ? j : chosen[j];
       return feature < classIndex ? feature : feature + 1;
     });
     // Both ways give the same sums. A loop along some tens of outputs is vectorised badly.
@@ -77,8 +70,8 @@ public final class OrderedProjection implements Serializable {
   private void sumAlongOutputs(double[][] in, int[] positions, double[][] out) {
     for (int j = 0; j < columns.length; j += 4) {
       for (int t = 0; t < in.length; t++) {
-        addFour(out[t], columns, j, in[t][positions[j]], in[t][positions[j + 1]],
-            in[t][positions[j + 2]], in[t][positions[j + 3]]);
+        addFour(out[t], columns, j, in[t][positions[j]], input(in[t], positions, j + 1),
+            input(in[t], positions, j + 2), input(in[t], positions, j + 3));
       }
     }
   }
@@ -90,7 +83,7 @@ public final class OrderedProjection implements Serializable {
       boolean finite = true;
       for (int t = 0; t < in.length; t++) {
         for (int k = 0; k < 4; k++) {
-          finite &= Double.isFinite(features[k][t] = in[t][positions[j + k]]);
+          finite &= Double.isFinite(features[k][t] = input(in[t], positions, j + k));
         }
       }
       for (int i = 0; i < outputs; i++) {
@@ -108,6 +101,11 @@ public final class OrderedProjection implements Serializable {
         out[t][i] = sums[i][t];
       }
     }
+  }
+
+  /** The padding is zero on both sides, since zero times an infinite value would be NaN. */
+  private static double input(double[] row, int[] positions, int j) {
+    return j < positions.length ? row[positions[j]] : 0;
   }
 
   /** Adds multiples of four vectors, from the j-th on. */

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from wekarp.cli import running
-from wekarp.cli.options import Encoding, Ignore, Target
+from wekarp.cli.options import Encoding, Ignore, Target, Traceback
 
 DEFAULT_SCHEMES = (
     "IB1",
@@ -29,9 +29,9 @@ def compare(
             "--scheme",
             "-W",
             metavar="[NAME=]SCHEME",
-            help="A classifier as a WEKA configuration string. Repeat the flag for each; the "
-            "others are tested against the first.  [default: IB1, bagged IB1, the projection "
-            "ensemble, NaiveBayes and the oracle ensemble]",
+            help="A classifier as a WEKA configuration string, or MODULE:NAME in your own Python. "
+            "Repeat the flag for each; the others are tested against the first.  [default: IB1, "
+            "bagged IB1, the projection ensemble, NaiveBayes and the oracle ensemble]",
         ),
     ] = None,
     runs: Annotated[
@@ -52,20 +52,24 @@ def compare(
     output: running.Output = None,
     jobs: running.Jobs = -1,
     scheduler: running.Scheduler = None,
+    traceback: Traceback = False,
 ) -> None:
     """Compare classifiers on data sets, as WEKA's Experimenter does."""
+    from wekarp.cli.own_code import typed_scheme
     from wekarp.experiment.experimenter import label_learners, load_datasets
     from wekarp.experiment.runner import run_experiment
     from wekarp.results.protocol import Protocol
 
     protocol = Protocol.of_flags(runs, folds, split, preserve_order, reseed)
-    learners = label_learners([_split_name(text) for text in schemes or DEFAULT_SCHEMES])
+    learners = label_learners(
+        [_split_name(text) for text in schemes or DEFAULT_SCHEMES], typed_scheme
+    )
     datasets = load_datasets(data, output, target=target, ignore=ignore, encoding=encoding)
     results = run_experiment(
         learners, datasets, protocol, output=output, n_jobs=jobs, client=scheduler, progress=True
     )
     print(results)
-    running.finish(results)
+    running.finish(results, traceback)
 
 
 def _split_name(text: str) -> tuple[str | None, str]:

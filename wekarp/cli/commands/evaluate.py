@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from wekarp.cli import running
-from wekarp.cli.options import Encoding, Ignore, Scheme, Target
+from wekarp.cli.options import Encoding, Ignore, Scheme, Target, Traceback
 from wekarp.files import check_output
 
 
@@ -37,37 +37,40 @@ def evaluate(
         Path | None,
         typer.Option(metavar="DIR", help="Save plots of an ensemble's members in this folder."),
     ] = None,
+    traceback: Traceback = False,
 ) -> None:
     """Evaluate one classifier on one data set, as WEKA's Explorer does."""
     from wekarp import experiment
+    from wekarp.cli.own_code import short_failures, typed_scheme
     from wekarp.data.writing import writing_text
-    from wekarp.learners.foreign import as_learner
 
     check_output(predictions, data, test)
     check_output(plots, data, test)
-    learner = as_learner(scheme)
+    learner = typed_scheme(scheme)
     if plots is not None:
-        from wekarp.diagnostics import ensemble_in
+        from wekarp.ensembles.members import check_has_members
         from wekarp.plots.ensemble import save_diagnostics
 
-        ensemble_in(learner)  # It refuses a classifier that has no members.
-    result = experiment.evaluate(
-        learner,
-        data,
-        folds=folds,
-        split=split,
-        test=test,
-        seed=seed,
-        preserve_order=preserve_order,
-        target=target,
-        ignore=ignore,
-        encoding=encoding,
-    )
-    if as_json:
-        print(json.dumps(result.to_dict(), indent=2, allow_nan=False), flush=True)
-    else:
-        print(result, flush=True)
-        print(f"To paste into WEKA's GUI: {result.scheme}", file=sys.stderr)
+        check_has_members(learner)
+    with short_failures(learner):
+        result = experiment.evaluate(
+            learner,
+            data,
+            folds=folds,
+            split=split,
+            test=test,
+            seed=seed,
+            preserve_order=preserve_order,
+            target=target,
+            ignore=ignore,
+            encoding=encoding,
+        )
+        if as_json:
+            print(json.dumps(result.to_dict(), indent=2, allow_nan=False), flush=True)
+        else:
+            print(result, flush=True)
+            if result.scheme:
+                print(f"To paste into WEKA's GUI: {result.scheme}", file=sys.stderr)
     if predictions is not None:
         with writing_text(predictions) as file:
             file.write(result.predictions_text())

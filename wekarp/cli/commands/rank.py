@@ -30,7 +30,7 @@ def rank(
 ) -> None:
     """List a data set's features, best first, as TopFeaturesClassifier ranks them."""
     from wekarp.data import as_dataset
-    from wekarp.data.learnable import check_learnable
+    from wekarp.data.learnable import check_learnable, refuse_text
     from wekarp.report import render
     from wekarp.results.grid import Grid
     from wekarp.steps.ranking import full_ranker, rank_features
@@ -38,6 +38,7 @@ def rank(
     ranker = full_ranker(ranker)
     table = as_dataset(data, target=target, ignore=ignore, encoding=encoding).table
     check_learnable(table)
+    refuse_text(table.header)
     order, scores, p_values = rank_features(table, ranker)
     figures = [scores] if p_values is None else [scores, p_values]
     names = [feature.name for feature in table.header.features]

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from wekarp.cli.options import Encoding, Ignore, Scheme, Target
+from wekarp.cli.options import Encoding, Ignore, Scheme, Target, Traceback
 from wekarp.files import check_output
 
 
@@ -20,19 +20,22 @@ def train(
     target: Target = None,
     ignore: Ignore = None,
     encoding: Encoding = None,
+    traceback: Traceback = False,
 ) -> None:
     """Train a classifier on all of a data set, and save it for predict."""
+    from wekarp.cli.own_code import typed_scheme
     from wekarp.data import as_dataset
     from wekarp.data.learnable import check_learnable
     from wekarp.jvm import interruptible
-    from wekarp.learners.foreign import as_learner
-    from wekarp.models import write_model
+    from wekarp.models import check_storable, write_model
 
     check_output(output, data)
-    learner = as_learner(scheme)
+    learner = typed_scheme(scheme)
+    check_storable(learner)
     dataset = as_dataset(data, target=target, ignore=ignore, encoding=encoding)
     table = dataset.table
     check_learnable(table, dataset.name)
+    learner.check_data(table.header, len(table))
     write_model(interruptible(lambda: learner.fit_table(table)), output, dataset.ignored)
     print(
         f"Wrote {output}: trained on {len(table.labelled()):,} rows of "

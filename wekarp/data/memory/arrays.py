@@ -1,6 +1,6 @@
 """The X and y of scikit-learn's fit and predict, as tables."""
 
-from collections.abc import Container
+from collections.abc import Callable, Container
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ from wekarp.data.matching import Matcher
 from wekarp.data.memory import frames
 from wekarp.data.table import Table
 from wekarp.errors import DataError
-from wekarp.jvm import Header
+from wekarp.jvm import Attribute, Header
 
 
 def class_name(y: Any, taken: Container[str]) -> str:
@@ -23,11 +23,15 @@ def class_name(y: Any, taken: Container[str]) -> str:
 
 
 def table_for_fit(
-    X: Any, y: Any, sample_weight: ArrayLike | None = None, relation: str = "data"
+    X: Any,
+    y: Any,
+    sample_weight: ArrayLike | None = None,
+    relation: str = "data",
+    from_class: Callable[[str, Any], tuple[Attribute, Any]] = frames.from_labels,
 ) -> Table:
     """Return training rows with the class last. Its labels are ``declared_labels(y)``, as text."""
     block = frames.from_frame(frames.as_frame(X))
-    attribute, target = frames.from_labels(class_name(y, block.names), y)
+    attribute, target = from_class(class_name(y, block.names), pd.Series(y))
     if len(target) != len(block):
         raise DataError(
             f"X and y have inconsistent numbers of samples: {len(block)} and {len(target)}."

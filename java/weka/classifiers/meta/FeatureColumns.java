@@ -86,6 +86,16 @@ final class FeatureColumns {
     return sum;
   }
 
+  /** Returns a power of two near the values' size, in units of which no square overflows. */
+  static double unitOf(double[] values) {
+    double largest = Arrays.stream(values).map(Math::abs).max().orElse(0);
+    return largest == 0 ? 1 : Math.scalb(1.0, Math.getExponent(largest));
+  }
+
+  static double[] divided(double[] values, double unit) {
+    return Arrays.stream(values).map(value -> value / unit).toArray();
+  }
+
   static double min(double[] values) {
     return Arrays.stream(values).min().orElse(Double.NaN);
   }

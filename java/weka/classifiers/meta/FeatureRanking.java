@@ -77,8 +77,10 @@ final class FeatureRanking {
     Outcome[] outcomes = new Outcome[sources.length];
     for (int column = 0; column < outcomes.length; column++) {
       List<Sample> samples = new ArrayList<>();
+      double unit = FeatureColumns.unitOf(FeatureColumns.known(values, column));
       for (double[][] members : byClass) {
-        samples.add(new Sample(FeatureColumns.known(members, column)));
+        double[] known = FeatureColumns.known(members, column);
+        samples.add(new Sample(FeatureColumns.divided(known, unit)));
       }
       samples.removeIf(sample -> sample.count == 0);
       outcomes[column] = test.apply(samples);

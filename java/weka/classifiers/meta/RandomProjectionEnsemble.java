@@ -128,8 +128,15 @@ public class RandomProjectionEnsemble extends VotingEnsemble {
       double low = FeatureColumns.min(filled);
       double high = FeatureColumns.max(filled);
       boolean byRange = scale.equals("minmax");
-      double variance = FeatureColumns.squaredDeviations(known, mean[j]) / filled.length;
-      double size = byRange ? high - low : Math.sqrt(variance);
+      double unit = FeatureColumns.unitOf(new double[] {low - mean[j], high - mean[j]});
+      double centre = mean[j];
+      double[] deviations = Arrays.stream(known).map(value -> (value - centre) / unit).toArray();
+      double variance = FeatureColumns.squaredDeviations(deviations, 0) / filled.length;
+      double size = byRange ? high - low : unit * Math.sqrt(variance);
+      if (!Double.isFinite(size)) {
+        throw new IllegalArgumentException("An attribute has values so near 1e308 that their sum"
+            + " or range overflows. Divide it by a power of ten.");
+      }
       shift[j] = byRange ? low : mean[j];
       spread[j] = high > low && size > 0 ? size : 1;
     }

@@ -36,6 +36,7 @@ public class TopFeaturesClassifier extends NominalMetaClassifier {
 
   private double percent = USUAL_PERCENT;
   private boolean autoPercent;
+  private int numFeatures;
   private String ranker = RANKERS.get(0);
   private ASEvaluation evaluator = new InfoGainAttributeEval();
 
@@ -72,8 +73,10 @@ public class TopFeaturesClassifier extends NominalMetaClassifier {
 
   @Override
   void learn(Instances rows) throws Exception {
-    usedPercent = autoPercent ? bestShare(rows) : percent;
-    kept = best(rank(rows), usedPercent);
+    usedPercent = numFeatures > 0 ? 0 : autoPercent ? bestShare(rows) : percent;
+    int[] ranking = rank(rows);
+    kept = numFeatures > 0
+        ? Arrays.copyOf(ranking, Math.min(numFeatures, ranking.length)) : best(ranking, usedPercent);
     model = trained(m_Classifier, select(rows, kept));
   }
 
@@ -155,14 +158,16 @@ public class TopFeaturesClassifier extends NominalMetaClassifier {
     int[] positions = FeatureColumns.positions(trainedOn);
     String names = Arrays.stream(kept).mapToObj(f -> trainedOn.attribute(positions[f]).name())
         .collect(Collectors.joining(", "));
-    return "Top " + kept.length + " of " + positions.length + " features ("
-        + numberText(usedPercent) + "%), best first: " + names + "\n\n" + model;
+    return "Top " + kept.length + " of " + positions.length + " features"
+        + (usedPercent > 0 ? " (" + numberText(usedPercent) + "%)" : "") + ", best first: "
+        + names + "\n\n" + model;
   }
 
   @Override
   List<Option> listOwnOptions() {
     return List.of(
         option("P", "percentage|auto", percentTipText(), USUAL_PERCENT),
+        option("N", "number", numFeaturesTipText(), 0),
         option("R", "t-test|anova|evaluator specification", rankerTipText(), RANKERS.get(0)));
   }
 
@@ -171,6 +176,7 @@ public class TopFeaturesClassifier extends NominalMetaClassifier {
     String share = take("P", options, USUAL_PERCENT);
     autoPercent = share.equals("auto");
     percent = autoPercent ? USUAL_PERCENT : Double.parseDouble(share);
+    numFeatures = Integer.parseInt(take("N", options, 0));
     String text = take("R", options, RANKERS.get(0));
     ranker = text.toLowerCase(Locale.ROOT);
     if (!RANKERS.contains(ranker) || ranker.equals(EVALUATOR)) {
@@ -184,13 +190,20 @@ public class TopFeaturesClassifier extends NominalMetaClassifier {
 
   @Override
   List<String> getOwnOptions() {
-    return List.of("-P", autoPercent ? "auto" : numberText(percent),
-        "-R", ranker.equals(EVALUATOR) ? Utils.toCommandLine(evaluator).trim() : ranker);
+    List<String> options = new ArrayList<>(
+        List.of("-P", autoPercent ? "auto" : numberText(percent)));
+    if (numFeatures != 0) {
+      options.addAll(List.of("-N", "" + numFeatures));
+    }
+    options.add("-R");
+    options.add(ranker.equals(EVALUATOR) ? Utils.toCommandLine(evaluator).trim() : ranker);
+    return options;
   }
 
   @Override
   void checkOptions() {
     requirePercentage(percent);
+    require(numFeatures >= 0, "N", "at least 1, or 0 to go by -P", numFeatures);
     boolean scoresEach =
         evaluator instanceof AttributeEvaluator && !(evaluator instanceof AttributeTransformer);
     require(scoresEach || !ranker.equals(EVALUATOR), "R",
@@ -222,6 +235,18 @@ public class TopFeaturesClassifier extends NominalMetaClassifier {
   public String percentTipText() {
     return "The share of the attributes to keep. Halves round up, at least one stays and, below"
         + " 100, at least one goes.";
+  }
+
+  public int getNumFeatures() {
+    return numFeatures;
+  }
+
+  public void setNumFeatures(int numFeatures) {
+    this.numFeatures = numFeatures;
+  }
+
+  public String numFeaturesTipText() {
+    return "How many attributes to keep. Unless it is 0, it overrides the percentage.";
   }
 
   public boolean getAutoPercent() {

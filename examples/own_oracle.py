@@ -1,0 +1,23 @@
+"""An oracle of your own beside the random hyperplane: thirds along one random feature."""
+
+import numpy as np
+
+import wekarp
+
+
+class Thirds:
+    random_state = None  # Each member's copy is given a seed here.
+
+    def fit(self, X):
+        self.column = np.random.default_rng(self.random_state).integers(X.shape[1])
+        self.edges = np.quantile(X[:, self.column], [1 / 3, 2 / 3])
+
+    def predict(self, X):
+        return np.searchsorted(self.edges, X[:, self.column])
+
+
+schemes = {
+    "Paper": wekarp.RandomOracleEnsemble(),
+    "Thirds": wekarp.RandomOracleEnsemble(oracle=Thirds()),
+}
+print(wekarp.compare(schemes, ["arff/glass.arff", "arff/vehicle.arff"], runs=1))

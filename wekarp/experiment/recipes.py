@@ -1,0 +1,91 @@
+"""All that decides a fold's result, under which the store files it."""
+
+import hashlib
+import json
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from wekarp.data import Dataset
+from wekarp.data.table import Table
+from wekarp.errors import SchemeError
+from wekarp.files import as_text
+from wekarp.jvm import versions
+from wekarp.learners.base import Learner, with_bases
+from wekarp.learners.provenance import provenance
+from wekarp.results.protocol import Protocol
+from wekarp.version import ANSWERS, EXTREME_ANSWERS
+
+Recipe = dict[str, Any]
+
+_SQUARES_SAFELY = 1e140
+
+
+class SchemeRecipe:
+    """A scheme's part of a recipe. With `own_code` it has none, as that may have been edited."""
+
+    def __init__(self, learner: Learner) -> None:
+        self._key, self._libraries = list(learner.scheme_key()), {}
+        self.own_code: list[str] = []
+        if not _is_built_in(learner):
+            found = provenance(learner)
+            self._key.append(found.digest)
+            self._libraries, self.own_code = found.libraries, found.own_code
+
+    def on(self, content: str, answers: str, protocol: Protocol) -> Recipe:
+        """Java's version and the number of runs decide nothing."""
+        return {
+            "data": content,
+            "scheme": self._key,
+            "protocol": {
+                name: value for name, value in protocol.record().items() if name != "runs"
+            },
+            "versions": {**self._libraries, "wekarp": answers, "weka": versions()["weka"]},
+        }
+
+
+def _is_built_in(learner: Learner) -> bool:
+    try:
+        learner.scheme_text()
+    except SchemeError:
+        return False
+    return all(type(each).__module__.startswith("wekarp.") for each in with_bases(learner))
+
+
+def answers_version(table: Table) -> str:
+    """Return the oldest release that gives today's answers on a table."""
+    highs, lows = np.fmax.reduce(table.features, axis=0), np.fmin.reduce(table.features, axis=0)
+    sizes = np.fmax(np.abs(highs), np.abs(lows))
+    is_extreme = (sizes > _SQUARES_SAFELY) | ((sizes > 0) & (sizes < 1 / _SQUARES_SAFELY))
+    return EXTREME_ANSWERS if is_extreme.any() else ANSWERS
+
+
+def content_hash(table: Table) -> str:
+    """Return a digest of all that a learner can see, whichever file the table came from."""
+    header = table.header
+    attributes = [asdict(attribute) for attribute in header.attributes]
+    digest = hashlib.sha256(json.dumps([attributes, header.class_index, len(table)]).encode())
+    for values in table.features, table.target, table.weights:
+        digest.update(np.ascontiguousarray(values, dtype="<f8").ravel().data)
+    digest.update(table.sparse.tobytes())
+    return digest.hexdigest()
+
+
+def describe_data(name: str, dataset: Dataset) -> dict[str, Any]:
+    """Return what the results record of a data set."""
+    table, path = dataset.table, dataset.path
+    sha256 = None
+    if path is not None and path.is_file():
+        with path.open("rb") as file:
+            sha256 = hashlib.file_digest(file, "sha256").hexdigest()
+    return {
+        "name": name,
+        "relation": table.header.relation,
+        "file": None if path is None else as_text(str(path)),
+        "sha256": sha256,
+        "content": content_hash(table),
+        "rows": len(table),
+        "features": len(table.header.features),
+        "target": table.header.target.name,
+    }
