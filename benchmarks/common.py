@@ -1,8 +1,13 @@
 """What the benchmarks share."""
 
 import argparse
+import os
+import subprocess
+import sys
+import tempfile
 import time
 from pathlib import Path
+from types import SimpleNamespace
 
 
 def arguments(doc):
@@ -21,6 +26,31 @@ def seconds(work, *arguments, clock=time.perf_counter, **options):
     start = clock()
     work(*arguments, **options)
     return clock() - start
+
+
+def process_cost(*arguments, environment=None, folder=None):
+    """Run Python, and return its time, CPU time, peak memory and output. For Linux."""
+    start, before = time.perf_counter(), os.times()
+    line = [sys.executable, *map(str, arguments)]
+    with tempfile.TemporaryFile("w+") as output:
+        process = subprocess.Popen(
+            line, env=os.environ | (environment or {}), cwd=folder, stdout=output
+        )
+        # A child's ru_maxrss starts from its parent's, so read the kernel's own high-water mark.
+        status, peak = Path(f"/proc/{process.pid}/status"), 0
+        while process.poll() is None:
+            for entry in status.read_text().splitlines():
+                peak = int(entry.split()[1]) if entry.startswith("VmHWM") else peak
+            time.sleep(0.02)
+        if process.returncode:
+            raise SystemExit(f"{' '.join(line)} failed.")
+        output.seek(0)
+        return SimpleNamespace(
+            seconds=time.perf_counter() - start,
+            cpu_seconds=sum(os.times()[2:4]) - sum(before[2:4]),
+            gigabytes=peak / 2**20,
+            output=output.read().strip(),
+        )
 
 
 def print_row(*cells):

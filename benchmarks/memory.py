@@ -6,16 +6,12 @@ DATA_FOLDER must hold isolet and magic. Each memory figure is a new process's pe
 """
 
 import gzip
-import os
-import subprocess
-import sys
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from common import arguments, data_file, print_heading, print_row, seconds
+from common import arguments, data_file, print_heading, print_row, process_cost, seconds
 
 import wekarp
 from wekarp.data.writing import write
@@ -26,19 +22,8 @@ LOAD = "import sys, wekarp; wekarp.load(sys.argv[1])"
 
 
 def measure(label, *arguments, heap=None):
-    start = time.perf_counter()
-    environment = os.environ | ({"WEKARP_MAX_HEAP": heap} if heap else {})
-    line = [sys.executable, *map(str, arguments)]
-    process = subprocess.Popen(line, env=environment, stdout=subprocess.DEVNULL)
-    # A child's ru_maxrss starts from its parent's, so read the kernel's own high-water mark.
-    status, peak = Path(f"/proc/{process.pid}/status"), 0
-    while process.poll() is None:
-        for entry in status.read_text().splitlines():
-            peak = int(entry.split()[1]) if entry.startswith("VmHWM") else peak
-        time.sleep(0.02)
-    if process.returncode:
-        raise SystemExit(f"{label} failed.")
-    print_row(label, f"{time.perf_counter() - start:.1f}", f"{peak / 2**20:.2f}")
+    cost = process_cost(*arguments, environment={"WEKARP_MAX_HEAP": heap} if heap else {})
+    print_row(label, f"{cost.seconds:.1f}", f"{cost.gigabytes:.2f}")
 
 
 def repeated(source, times, path):

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     )
     from wekarp.experiment import Evaluation, WekaKFold, compare, evaluate
     from wekarp.jvm import configure_jvm
-    from wekarp.learners import IB1, Bagging, NaiveBayes, RandomSubSpace, WekaClassifier
+    from wekarp.learners import IB1, Bagging, NaiveBayes, RandomSubSpace, WekaClassifier, WekaFilter
     from wekarp.models import load_model, save_model
     from wekarp.results import Results, load_results
     from wekarp.schemes import from_scheme, to_scheme
@@ -42,6 +42,7 @@ __all__ = [
     "SchemeError",
     "TopFeaturesClassifier",
     "WekaClassifier",
+    "WekaFilter",
     "WekaKFold",
     "WekarpError",
     "WekarpWarning",
@@ -73,7 +74,7 @@ _HOMES = {
     ),
     "experiment": ("Evaluation", "WekaKFold", "compare", "evaluate"),
     "jvm": ("configure_jvm",),
-    "learners": ("IB1", "Bagging", "NaiveBayes", "RandomSubSpace", "WekaClassifier"),
+    "learners": ("IB1", "Bagging", "NaiveBayes", "RandomSubSpace", "WekaClassifier", "WekaFilter"),
     "models": ("load_model", "save_model"),
     "results": ("Results", "load_results"),
     "schemes": ("from_scheme", "to_scheme"),

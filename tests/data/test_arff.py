@@ -128,12 +128,14 @@ def test_a_truncated_gzip_file_is_refused(tmp_path):
         wekarp.load(path)
 
 
-def test_a_small_sparse_file_that_would_expand_hugely_is_refused(tmp_path):
+def test_a_small_sparse_file_that_would_expand_hugely_stays_sparse(tmp_path):
     columns = "".join(f"@attribute x{number} numeric\n" for number in range(5000))
     path = tmp_path / "vast.arff.gz"
-    path.write_bytes(gzip.compress((f"@relation r\n{columns}@data\n" + "{}\n" * 10**6).encode()))
-    with pytest.raises(DataError, match=r"too large.*WEKARP_MAX_VALUES"):
-        wekarp.load(path)
+    path.write_bytes(gzip.compress((f"@relation r\n{columns}@data\n" + "{}\n" * 10**5).encode()))
+    data = wekarp.load(path)
+    assert (data.X.shape, data.X.nnz) == ((10**5, 4999), 0)
+    with pytest.raises(DataError, match=r"dense.*WEKARP_MAX_VALUES"):
+        data.to_frame()
 
 
 def test_the_limit_can_be_moved(monkeypatch):

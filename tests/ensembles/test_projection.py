@@ -6,11 +6,13 @@ import pytest
 import scipy.sparse
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.naive_bayes import GaussianNB
+from sklearn.random_projection import johnson_lindenstrauss_min_dim
 from support import ARFF
 
 import wekarp
 from wekarp import RandomProjectionEnsemble
 from wekarp.jvm.calls import java
+from wekarp.jvm.random import JavaRandom
 from wekarp.steps.projections import Projection
 
 
@@ -123,3 +125,49 @@ def test_distances_are_kept_on_average():
 def test_a_matrix_too_large_is_refused(wine):
     with pytest.raises(wekarp.SchemeError, match="fewer dimensions"):
         RandomProjectionEnsemble(n_components=10**9).fit(wine.X, wine.y)
+
+
+@pytest.mark.parametrize("distribution", ["gaussian", "bernoulli"])
+def test_a_matrix_too_large_to_keep_is_the_same_in_blocks(distribution):
+    X = np.random.default_rng(0).normal(size=(5, 2101))
+    model = RandomProjectionEnsemble(n_estimators=1, distribution=distribution, random_state=3)
+    model.fit(X, list("ababa"))
+    random = JavaRandom(JavaRandom(3).seed())
+    random.seed()
+    draws = (random.gaussians if distribution == "gaussian" else random.signs)(1050 * 2101)
+    matrix = draws.reshape(1050, 2101)
+    matrix /= np.sqrt(np.add.reduce(matrix * matrix))
+    assert (model.components_[0] == matrix).all()
+    for rows in X, scipy.sparse.csr_array(X):
+        ((_, projected),) = model.member_spaces(model.table_of(rows))
+        assert (projected.features == scipy.sparse.csr_array(X) @ matrix.T).all()
+
+
+@pytest.mark.parametrize(("distribution", "density"), [("sparse", 1 / 100), ("achlioptas", 1 / 3)])
+def test_sparse_matrices_have_their_density_and_keep_distances(distribution, density):
+    X = np.random.default_rng(0).normal(size=(40, 10_000))
+    model = RandomProjectionEnsemble(n_estimators=1, distribution=distribution, n_components=400)
+    (matrix,) = model.fit(X, np.arange(40) % 2).components_
+    assert matrix.nnz == pytest.approx(density * 400 * 10_000, rel=0.02)
+    assert (matrix.data > 0).mean() == pytest.approx(0.5, abs=0.01)
+    np.testing.assert_allclose(abs(matrix.data), 1 / np.sqrt(density * 400))
+    ((_, projected),) = model.member_spaces(model.table_of(X))
+    np.testing.assert_allclose(projected.features, X @ matrix.T, atol=1e-12)
+    assert (abs(wekarp.diagnostics.distance_distortion(model, X) - 1) < 0.2).all(axis=None)
+
+
+@pytest.mark.parametrize(("rows", "columns"), [(2, 90), (50, 1000), (50, 100), (700, 900)])
+def test_auto_is_the_johnson_lindenstrauss_dimension_in_the_twin_too(rows, columns):
+    X, y = np.random.default_rng(0).normal(size=(rows, columns)), np.arange(rows) % 2
+    expected = min(columns // 2, johnson_lindenstrauss_min_dim(rows, eps=0.5))
+    scheme = "RandomProjectionEnsemble -I 2 -D sparse -N auto -W NaiveBayes"
+    python, twin = (make(scheme).fit(X, y) for make in (wekarp.from_scheme, wekarp.WekaClassifier))
+    assert python.components_[0].shape == (expected, columns)
+    assert (python.predict_proba(X + 1) == twin.predict_proba(X + 1)).all()
+    assert wekarp.to_scheme(python) == wekarp.to_scheme(twin)
+
+
+def test_slow_dense_projections_bring_a_hint():
+    outline = wekarp.Dataset(np.eye(2, 5000), ["a", "b"]).table.outline
+    with pytest.warns(wekarp.WekarpWarning, match="-D sparse -N auto"):
+        RandomProjectionEnsemble().check_data(outline)

@@ -105,11 +105,9 @@ def test_a_filters_default_options_are_recovered_from_a_relation_or_it_is_refuse
         "AddUserFields",
         "ClusterMembership",
         "FixedDictionaryStringToWordVector",
-        "NumericTransform",
         "OrdinalToNumeric",
         "PartitionMembership",
         "ReplaceMissingWithUserConstant",
-        "StringToWordVector",
     }
 
 

@@ -25,6 +25,7 @@ SCHEMES = [
     "RandomProjectionEnsemble -I 4 -P 33.3 -D bernoulli -scale minmax -S {seed}",
     "RandomProjectionEnsemble -I 3 -N 5 -scale standard -vote average -S {seed} -W NaiveBayes",
     "RandomProjectionEnsemble -I 3 -P 100 -S {seed} -W RandomTree",
+    "RandomProjectionEnsemble -I 2 -D achlioptas -N auto -S {seed}",
     "RandomOracleEnsemble -S {seed}",
     "RandomOracleEnsemble -I 4 -O spherical -vote average -S {seed}",
     "RandomOracleEnsemble -I 4 -O mixed -S {seed} -W IB1",
@@ -137,7 +138,7 @@ def test_a_twin_has_every_option_of_the_python_class(name):
     [
         ("RandomProjectionEnsemble -I 0", "-I must be at least 1"),
         ("RandomProjectionEnsemble -P 101", "-P must be above 0 and at most 100"),
-        ("RandomProjectionEnsemble -D sparse", "-D must be gaussian or bernoulli; got sparse"),
+        ("RandomProjectionEnsemble -D flat", "-D must be gaussian or bernoulli or .*; got flat"),
         ("RandomOracleEnsemble -O cubic", "-O must be linear or spherical or mixed"),
         ("RandomOracleEnsemble -scale minmax", "unknown option -scale"),
         ("TopFeaturesClassifier -R weka.attributeSelection.CfsSubsetEval", "single attributes"),

@@ -20,6 +20,12 @@ Ignore = Annotated[
         help="Leave out a column, such as an id. Repeat the flag, or separate names with commas.",
     ),
 ]
+Text = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--text", metavar="NAME", help="A column of free text, even if its values repeat."
+    ),
+]
 Encoding = Annotated[
     str | None,
     typer.Option(

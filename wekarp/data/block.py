@@ -8,11 +8,14 @@ from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array, vstack
 
+from wekarp.data import matrices
 from wekarp.data.table import Table
 from wekarp.data.text import listed, shown
 from wekarp.errors import DataError
 from wekarp.jvm import Attribute, Header
+from wekarp.jvm.instances import Matrix, with_column
 
 Floats = NDArray[np.float64]
 Column = str | int
@@ -26,13 +29,13 @@ class Block:
     """Consecutive rows. The labels of a text column may differ from block to block."""
 
     attributes: tuple[Attribute, ...]
-    values: Floats
+    values: Matrix
     weights: Floats | None = None
     sparse: NDArray[np.bool_] | None = None
     lines: NDArray[np.integer] | None = None
 
     def __len__(self) -> int:
-        return len(self.values)
+        return int(self.values.shape[0])
 
     @property
     def names(self) -> list[str]:
@@ -40,20 +43,32 @@ class Block:
 
     def first_infinity(self, source: object, columns: Sequence[int]) -> str | None:
         """Return a message that says where these columns hold infinity, if they do."""
-        infinite = np.isinf(self.values)
         # Picking columns copies them, so the usual case is settled first.
-        if not infinite.any() or not (infinite := infinite[:, columns]).any():
+        if not np.isinf(matrices.stored(self.values)).any():
             return None
-        row, column = divmod(int(infinite.argmax()), len(columns))
+        infinite: Any = abs(matrices.columns(self.values, columns)) == np.inf
+        rows, places = infinite.nonzero()
+        if not len(rows):
+            return None
+        row, column = rows[0], places[0]
         place = f"row {row + 1}" if self.lines is None else f"line {self.lines[row]}"
         return (
             f"{source}, {place}: {shown(self.names[columns[column]])} is infinite, and classifiers "
             "cannot use infinity. Replace it with a number or a missing value."
         )
 
+    def with_strings(self, positions: Iterable[int]) -> "Block":
+        """Return the block with these nominal columns as free text."""
+        attributes = list(self.attributes)
+        for at in positions:
+            if attributes[at].kind not in ("nominal", "string"):
+                raise DataError(f"{shown(attributes[at].name)} is {attributes[at].kind}, not text.")
+            attributes[at] = replace(attributes[at], kind="string")
+        return replace(self, attributes=tuple(attributes))
+
     @classmethod
     def of_table(cls, table: Table) -> "Block":
-        values = np.insert(table.features, table.header.class_index, table.target, axis=1)
+        values = with_column(table.matrix, table.header.class_index, table.target)
         return cls(table.header.attributes, values, table.weights, table.sparse)
 
 
@@ -138,16 +153,15 @@ def join(blocks: Iterable[Block], kept: Sequence[int]) -> Block:
     weights = _end_to_end([block.weights for block in waiting])
     sparse = _end_to_end([block.sparse for block in waiting])
     lines = _end_to_end([block.lines for block in waiting])
-    values = np.empty((sum(lengths), len(kept)))
-    start = 0
+    is_sparse = isinstance(waiting[-1].values, csr_array)
+    whole, parts, start = np.empty((0 if is_sparse else sum(lengths), len(kept))), [], 0
     for length in lengths:
         block = waiting.popleft()  # Each is freed once copied, so the data is never held twice.
-        part = values[start : start + length]
-        part[:] = block.values if len(kept) == len(block.attributes) else block.values[:, kept]
-        start += length
-        if block.attributes is first.attributes:
-            continue
-        for column, position in enumerate(kept):
+        part = block.values
+        if len(kept) < len(block.attributes):
+            part = matrices.columns(part, kept)
+        recoded = {}
+        for column, position in enumerate(() if block.attributes is first.attributes else kept):
             attribute = block.attributes[position]
             if attribute.kind != "numeric" and attribute != first.attributes[position]:
                 known = attributes[column].labels
@@ -157,7 +171,14 @@ def join(blocks: Iterable[Block], kept: Sequence[int]) -> Block:
                 attributes[column] = attribute
                 if attribute.labels:
                     positions = [codes.setdefault(label, len(codes)) for label in attribute.labels]
-                    part[:, column] = recode(part[:, column], positions)
+                    recoded[column] = recode(matrices.column(part, column), positions)
+        if is_sparse:
+            parts.append(matrices.with_replaced(csr_array(part), recoded))
+        else:
+            whole[start : start + length] = matrices.dense(part)
+            matrices.with_replaced(whole[start : start + length], recoded)
+        start += length
+    values = csr_array(vstack([csr_array(part) for part in parts])) if is_sparse else whole
     for column, codes in merged.items():
         attributes[column] = replace(attributes[column], labels=tuple(codes))
     return Block(tuple(attributes), values, weights, sparse, lines)
@@ -172,8 +193,8 @@ def to_table(block: Block, relation: str, class_index: int) -> Table:
     weighted = block.weights is not None and bool((block.weights != 1).any())
     return Table(
         Header(relation, block.attributes, class_index),
-        np.delete(block.values, class_index, axis=1),
-        block.values[:, class_index].copy(),
+        matrices.columns(block.values, np.delete(np.arange(len(block.attributes)), class_index)),
+        matrices.column(block.values, class_index),
         block.weights if weighted else None,
         block.sparse if block.sparse is not None and block.sparse.any() else None,
     )

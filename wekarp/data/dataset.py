@@ -8,7 +8,18 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from wekarp.data.block import Block, Column, Columns, Floats, Reader, choose_columns, join, to_table
+from wekarp.data import matrices
+from wekarp.data.block import (
+    Block,
+    Column,
+    Columns,
+    Floats,
+    Reader,
+    choose_columns,
+    find_columns,
+    join,
+    to_table,
+)
 from wekarp.data.limits import Limit
 from wekarp.data.matching import Matcher
 from wekarp.data.memory import frames
@@ -38,7 +49,8 @@ class Dataset:
     ----------
     X : DataFrame
         The features. A nominal column is a categorical in declared order, and a date is
-        milliseconds since 1970. Like `y`, it is a copy.
+        milliseconds since 1970. Like `y`, it is a copy. Sparse data that is too large to be made
+        dense gives a scipy sparse array instead.
     y : Series
         The class; categorical when it is nominal.
     weights, attribute_weights : ndarray
@@ -78,7 +90,10 @@ class Dataset:
         return self.relation if self.path is None else split_name(self.path)[0]
 
     @property
-    def X(self) -> pd.DataFrame:
+    def X(self) -> Any:
+        rows, columns = self.table.matrix.shape
+        if self.table.is_sparse and rows * columns > Limit.of().values:
+            return self.table.matrix.copy()
         return frames.to_frame(self.table.header.features, self.table.features, datetimes=False)
 
     @property
@@ -100,7 +115,7 @@ class Dataset:
     def to_frame(self) -> pd.DataFrame:
         """Return every column in file order, with dates as datetimes."""
         block = Block.of_table(self.table)
-        return frames.to_frame(block.attributes, block.values, datetimes=True)
+        return frames.to_frame(block.attributes, matrices.dense(block.values), datetimes=True)
 
     def __len__(self) -> int:
         return len(self.table)
@@ -122,6 +137,7 @@ def load(
     ignore: Columns = None,
     encoding: str | None = None,
     max_values: float | None = None,
+    text: Columns = None,
 ) -> Dataset:
     """Read a data set.
 
@@ -136,7 +152,9 @@ def load(
     encoding : str, default="utf-8"
         A text file's encoding.
     max_values : int, default=200_000_000
-        The most values (rows times columns) to read. ``WEKARP_MAX_VALUES`` changes the default.
+        The most values to store. ``WEKARP_MAX_VALUES`` changes the default.
+    text : str, int or list of them, optional
+        Columns that hold free text, although it repeats too often to be taken for that.
 
     Returns
     -------
@@ -149,7 +167,7 @@ def load(
         If the data cannot be read without guessing. The message gives file, line, cause and cure.
     """
     is_dataset = isinstance(source, Dataset)
-    if is_dataset and target is None and not ignore and ignore != 0:
+    if is_dataset and target is None and text is None and not ignore and ignore != 0:
         return source  # type: ignore[no-any-return]
     path = source.path if is_dataset else path_of(source)
     reader = _reader(source, encoding, Limit.of(max_values))
@@ -157,18 +175,18 @@ def load(
     target = reader.target if target is None else target
     kept, class_position = choose_columns(reader.names, target, ignore, name)
     reader.check_size()
+    texts = set(find_columns(reader.names, text, "--text", name))
     block = reader.read(kept, class_position)
+    block = block.with_strings(at for at, position in enumerate(kept) if position in texts)
     dataset = Dataset.of_table(to_table(block, reader.relation, kept.index(class_position)), path)
     dataset.ignored = tuple(np.delete(np.array(reader.names, dtype=object), kept))
     dataset.infinity = block.first_infinity(name, range(len(kept)))
     return dataset
 
 
-def as_dataset(
-    data: Any, *, target: Column | None = None, ignore: Columns = None, encoding: str | None = None
-) -> Dataset:
+def as_dataset(data: Any, **reading: Any) -> Dataset:
     """Load data to learn from, refusing the faults that are best explained with its file's name."""
-    dataset = load(data, target=target, ignore=ignore, encoding=encoding)
+    dataset = load(data, **reading)
     name, header = dataset.path or "The data", dataset.table.header
     if not len(dataset):
         raise DataError(f"{name} has no data rows to learn from.")

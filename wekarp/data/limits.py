@@ -11,7 +11,7 @@ VARIABLE = "WEKARP_MAX_VALUES"
 
 @dataclass(frozen=True)
 class Limit:
-    """The most values (rows times columns) that one table may hold, and what follows from that."""
+    """The most values that one table may store, and what follows from that."""
 
     values: int
 
@@ -57,6 +57,18 @@ class Limit:
         # A row costs memory beyond its values, so very narrow ones count as four.
         if rows * max(columns, 4) > self.values:
             raise self.refusal(source, f"it has at least {rows:,} rows of {columns:,} columns")
+
+    def check_stored(self, source: object, count: int) -> None:
+        if count > self.values:
+            raise self.refusal(source, f"it stores at least {count:,} values")
+
+    def check_dense(self, rows: int, columns: int, who: str) -> None:
+        if rows * columns > self.values:
+            raise DataError(
+                f"{who} would have to make the sparse data dense, and {rows:,} rows of {columns:,} "
+                f"columns pass the limit of {self.values:,} values ({VARIABLE}). These keep it "
+                "sparse: NaiveBayesMultinomial, and RandomProjectionEnsemble -D sparse -N auto."
+            )
 
     def refusal(self, source: object, reason: str) -> DataError:
         return DataError(

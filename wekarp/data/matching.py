@@ -4,9 +4,11 @@ WEKA itself compares nothing: the same labels declared in another order score 0%
 """
 
 import warnings
+from dataclasses import replace
 
 import numpy as np
 
+from wekarp.data import matrices
 from wekarp.data.block import Block, Floats, recode
 from wekarp.data.table import Table
 from wekarp.data.text import listed, shown
@@ -47,19 +49,30 @@ class Matcher:
         position_of = {name: position for position, name in enumerate(block.names)}
         wanted = self._header.features
         positions = [position_of[attribute.name] for attribute in wanted]
-        features = block.values.take(positions, axis=1)
+        converted, texts = {}, {}
         for column, (attribute, position) in enumerate(zip(wanted, positions, strict=True)):
             given = block.attributes[position]
-            if given.kind != attribute.kind or given.labels != attribute.labels:
-                features[:, column] = self._convert(features[:, column], given, attribute)
+            if attribute.kind == "string" and given.kind in ("nominal", "string"):
+                texts[attribute.name] = replace(attribute, labels=given.labels)  # Any text will do.
+            elif given.kind != attribute.kind or given.labels != attribute.labels:
+                values = matrices.column(block.values, position)
+                converted[column] = self._convert(values, given, attribute)
+        features = matrices.with_replaced(matrices.columns(block.values, positions), converted)
+        header = self._header
+        if texts:
+            header = replace(
+                header, attributes=tuple(texts.get(a.name, a) for a in header.attributes)
+            )
         if infinity := block.first_infinity(self._source, positions):
             raise DataError(infinity)
         target = np.full(len(block), np.nan)
         if self._scored:
             position = position_of[self._header.target.name]
             given = block.attributes[position]
-            target = self._convert(block.values[:, position].copy(), given, self._header.target)
-        return Table(self._header, features, target, block.weights, block.sparse)
+            target = self._convert(
+                matrices.column(block.values, position), given, self._header.target
+            )
+        return Table(header, features, target, block.weights, block.sparse)
 
     def warn(self) -> None:
         """Report, once for all blocks, the values that were made missing."""

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from wekarp.data import writing
+from wekarp.data import matrices, writing
 from wekarp.data.block import VALUES_PER_BLOCK, Floats
 from wekarp.data.limits import Limit
 from wekarp.data.matching import Matcher
@@ -58,7 +58,9 @@ def predictions_text(
             rows = np.arange(first, min(first + step, len(block)))
             part = table if len(rows) == len(table) else table.take(rows)
             answers = Answers(interruptible(partial(distributions, part, done > 0)))
-            others = [(block.attributes[at], block.values[rows, at]) for at in carried]
+            others = [
+                (block.attributes[at], matrices.column(block.values, at)[rows]) for at in carried
+            ]
             yield prediction_lines(done + np.arange(len(rows)), others, header, answers, delimiter)
             done += len(rows)
     matcher.warn()

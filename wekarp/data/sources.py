@@ -1,7 +1,9 @@
 """Choosing the reader for a file, or for a table that is already in memory."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -9,8 +11,9 @@ import numpy as np
 import pandas as pd
 import scipy.sparse
 
+from wekarp.data import matrices
 from wekarp.data.arff.reader import ArffReader, starts_as_arff
-from wekarp.data.block import Block, Reader, join
+from wekarp.data.block import Block, Floats, Reader, join
 from wekarp.data.limits import Limit
 from wekarp.data.memory import frames
 from wekarp.data.sheets.reader import SheetReader
@@ -19,8 +22,8 @@ from wekarp.data.table import Table
 from wekarp.data.text import TextFile
 from wekarp.errors import DataError
 from wekarp.files import StrPath, as_text
-from wekarp.jvm import Header
-from wekarp.jvm.instances import instances_in
+from wekarp.jvm import Attribute, Header
+from wekarp.jvm.instances import instances_in, with_column
 
 _DATA_SUFFIXES = (".arff", ".csv", ".tsv", ".xlsx", ".data")
 _OTHER_FORMATS = (".xls", ".ods", ".numbers", ".zip", ".parquet", ".json", ".xrff", ".sav", ".mat")
@@ -54,8 +57,10 @@ def open_reader(
     """`trained_on` names the columns of the training data, if these are rows to test."""
     if (path := path_of(data)) is not None:
         return _open_file(path, encoding, limit, trained_on)
-    if isinstance(data, pd.DataFrame | np.ndarray | list) or scipy.sparse.issparse(data):
-        return FrameReader(frames.as_frame(data, limit))
+    if isinstance(data, pd.DataFrame | np.ndarray | list):
+        return FrameReader(frames.as_frame(data))
+    if scipy.sparse.issparse(data):
+        return SparseReader(frames.from_sparse(data, limit), "data")
     if isinstance(data, Mapping) and {"attributes", "data"} <= data.keys():
         return BlockReader(frames.from_liac(data, limit), str(data.get("relation") or "data"))
     if found := instances_in(data):
@@ -107,6 +112,27 @@ class BlockReader:
         yield self._block
 
 
+class SparseReader(BlockReader):
+    """A sparse array, whose columns are numbers, but for the class."""
+
+    def read(self, kept: Sequence[int], class_position: int) -> Block:
+        block = self._with_class(class_position, frames.from_class)
+        return join([block], kept)
+
+    def blocks(self, like: Header) -> Iterator[Block]:
+        if like.target.name not in self.names:
+            yield self._block
+        else:
+            as_labels = partial(frames.from_labels, known=like.classes)
+            yield self._with_class(self.names.index(like.target.name), as_labels)
+
+    def _with_class(self, at: int, typed: Callable[[str, Any], tuple[Attribute, Floats]]) -> Block:
+        block, attributes = self._block, list(self._block.attributes)
+        attributes[at], codes = typed(self.names[at], pd.Series(matrices.column(block.values, at)))
+        values = matrices.with_replaced(block.values, {at: codes})
+        return replace(block, attributes=tuple(attributes), values=values)
+
+
 class FrameReader:
     """A DataFrame, whose columns get their types from their dtypes and from which is the class."""
 
@@ -125,7 +151,7 @@ class FrameReader:
         target, labels = frames.from_class(name, self._frame[name])
         features = frames.from_frame(self._frame.iloc[:, [*kept[:at], *kept[at + 1 :]]])
         attributes = (*features.attributes[:at], target, *features.attributes[at:])
-        return Block(attributes, np.insert(features.values, at, labels, axis=1))
+        return Block(attributes, with_column(features.values, at, labels))
 
     def blocks(self, like: Header) -> Iterator[Block]:
         wanted = {attribute.name: attribute for attribute in like.attributes}

@@ -6,9 +6,20 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from scipy.sparse import csr_array
 
+from wekarp.data import matrices
+from wekarp.data.limits import Limit
 from wekarp.jvm import Header
-from wekarp.jvm.instances import Floats, Instances, arrays_of, header_of, take_rows, to_instances
+from wekarp.jvm.instances import (
+    Floats,
+    Instances,
+    Matrix,
+    arrays_of,
+    header_of,
+    take_rows,
+    to_instances,
+)
 
 
 class View(NamedTuple):
@@ -20,16 +31,29 @@ class InJava(NamedTuple):
     instances: Instances
 
 
+class Outline(NamedTuple):
+    """As much of a table as a learner needs, to say whether it can take it."""
+
+    header: Header
+    rows: int
+    is_sparse: bool = False
+
+    def check_dense(self, who: str) -> None:
+        if self.is_sparse:
+            Limit.of().check_dense(self.rows, len(self.header.features), who)
+
+
 class Table:
     """An unchanging table. NaN is a missing value; a nominal value is its label's index.
 
-    Its features are an array, Instances that were computed in the JVM and stay there, or a `View`.
+    Its features are a dense or sparse array, Instances that stay in the JVM, or a `View`. The flags
+    `sparse` say which rows WEKA gets as sparse ones.
     """
 
     def __init__(
         self,
         header: Header,
-        features: "Floats | View | InJava",
+        features: Matrix | View | InJava,
         target: Floats,
         weights: Floats | None = None,
         sparse: NDArray[np.bool_] | None = None,
@@ -41,8 +65,11 @@ class Table:
         self.sparse = np.zeros(count, bool) if sparse is None else np.asarray(sparse, bool)
         self.view_of = features if isinstance(features, View) else None
         self._instances = features.instances if isinstance(features, InJava) else None
-        if not isinstance(features, View | InJava):
-            self.features = np.asarray(features, dtype=np.float64)
+        self.is_sparse: bool = features.whole.is_sparse if isinstance(features, View) else False
+        if isinstance(features, csr_array):
+            self.matrix, self.is_sparse = features, True
+        elif not isinstance(features, View | InJava):
+            self.matrix = np.asarray(features, dtype=np.float64)
 
     @classmethod
     def from_instances(cls, instances: Instances) -> "Table":
@@ -57,15 +84,24 @@ class Table:
         return len(self.target)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Table, (self.header, self.features, self.target, self.weights, self.sparse)
+        return Table, (self.header, self.matrix, self.target, self.weights, self.sparse)
+
+    @property
+    def outline(self) -> Outline:
+        return Outline(self.header, len(self), self.is_sparse)
 
     @cached_property
-    def features(self) -> Floats:
-        """Rows by attributes, without the class."""
+    def matrix(self) -> Matrix:
+        """Rows by attributes, without the class, as they are held."""
         if self.view_of is None:
             return arrays_of(self._instances)[0]
         whole, rows = self.view_of
-        return whole.features[rows]
+        return whole.matrix[rows]
+
+    @property
+    def features(self) -> Floats:
+        """The same as a dense array, within the size limit."""
+        return matrices.dense(self.matrix)
 
     def instances(self) -> Instances:
         """Return the rows as WEKA's Instances, which the caller must not change."""
@@ -73,7 +109,7 @@ class Table:
             if self.view_of is None:
                 self._instances = to_instances(
                     _dates_as_numbers(self.header),
-                    self.features,
+                    self.matrix,
                     self.target,
                     self.weights,
                     self.sparse,
@@ -95,7 +131,10 @@ class Table:
         """Return a table of the features with these indices, and then the class."""
         kept = tuple(self.header.features[column] for column in columns)
         header = replace(self.header, attributes=(*kept, self.header.target), class_index=len(kept))
-        return Table(header, self.features[:, columns], self.target, self.weights)
+        flags = self.sparse if self.is_sparse else None
+        return Table(
+            header, matrices.columns(self.matrix, columns), self.target, self.weights, flags
+        )
 
     def labelled(self) -> "Table":
         """Return the rows that have a class."""
@@ -107,7 +146,9 @@ class Table:
         """Whether every feature is known to be a finite number, here and in any parent table."""
         if self.view_of is not None:
             return self.view_of[0].is_plain
-        return not any(self.header.label_counts) and bool(np.isfinite(self.features).all())
+        return not any(self.header.label_counts) and bool(
+            np.isfinite(matrices.stored(self.matrix)).all()
+        )
 
 
 def _dates_as_numbers(header: Header) -> Header:

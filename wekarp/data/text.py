@@ -66,16 +66,20 @@ class TextFile:
                 "or drop the .gz from its name if it is not compressed."
             ) from error
 
-    def check_size(self, columns: int, header_lines: int) -> None:
+    def check_size(self, columns: int, header_lines: int, is_sparse: bool = False) -> None:
         """Count the lines, far faster than they can be parsed, and stop at the limit."""
-        length, line, text = 0, 1, ""
+        length = values = 0
         for line, text in self.passages():
             length += len(text)
             if length > self.limit.text:
                 reason = f"it holds more than {self.limit.text:,} characters"
                 raise self.limit.refusal(self.path, reason)
-            self.limit.check_shape(self.path, line - 1 - header_lines, columns)
-        self.limit.check_shape(self.path, line - 1 + text.count("\n") - header_lines, columns)
+            rows = line - 1 + text.count("\n") - header_lines
+            if is_sparse:
+                values += text.count(",")
+                self.limit.check_stored(self.path, max(values + rows, 4 * rows))
+            else:
+                self.limit.check_shape(self.path, rows, columns)
 
     def undecodable(self, line: int) -> DataError:
         return fault(

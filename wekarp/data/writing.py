@@ -11,7 +11,7 @@ from typing import IO, Any
 
 import numpy as np
 
-from wekarp.data import dates, spelling
+from wekarp.data import dates, matrices, spelling
 from wekarp.data.block import VALUES_PER_BLOCK, Block, Floats, to_table
 from wekarp.data.dataset import Dataset
 from wekarp.data.sources import split_name
@@ -80,13 +80,14 @@ def _arff(table: Table) -> Iterator[str]:
     # Strings are not declared, so each part need carry only its own.
     for rows in _parts(table):
         part = Block.of_table(table.take(np.arange(*rows.indices(len(table)))))
+        part = replace(part, values=(values := matrices.dense(part.values)))
         own = list(attributes)
         for at, column in enumerate(attributes):
             if column.kind == "string":
-                present = ~np.isnan(part.values[:, at])
-                used, codes = np.unique(part.values[present, at], return_inverse=True)
+                present = ~np.isnan(values[:, at])
+                used, codes = np.unique(values[present, at], return_inverse=True)
                 own[at] = replace(column, labels=tuple(column.labels[int(code)] for code in used))
-                part.values[present, at] = codes
+                values[present, at] = codes
         written = to_table(replace(part, attributes=tuple(own)), "", header.class_index)
         arrays = written.features, written.target, written.weights, written.sparse
         yield _revealed(rows_text(to_instances(written.header, *arrays)))
@@ -153,7 +154,9 @@ def _delimited(table: Table, suffix: str) -> Iterator[str]:
     whole = Block.of_table(table)
     yield lines([[text_cell(name)] for name in whole.names], DELIMITERS[suffix])
     for rows in _parts(table):
-        yield lines(map(cells, whole.attributes, whole.values[rows].T), DELIMITERS[suffix])
+        yield lines(
+            map(cells, whole.attributes, matrices.dense(whole.values[rows]).T), DELIMITERS[suffix]
+        )
 
 
 def _write_workbook(table: Table, path: Path) -> None:
@@ -187,7 +190,9 @@ def _write_workbook(table: Table, path: Path) -> None:
     for rows in _parts(table):
         columns = [
             _column(attribute, values, None, of_number, of_date, of_text)
-            for attribute, values in zip(whole.attributes, whole.values[rows].T, strict=True)
+            for attribute, values in zip(
+                whole.attributes, matrices.dense(whole.values[rows]).T, strict=True
+            )
         ]
         for row in zip(*columns, strict=True):
             sheet.append(list(map(cell, row)) if any(row) else ["?"])

@@ -13,6 +13,7 @@ from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import check_array, check_is_fitted
 
 from wekarp.data.table import Table
+from wekarp.ensembles.filtered import FilteredClassifier
 from wekarp.ensembles.meta import Ensemble, ProjectingEnsemble
 from wekarp.ensembles.top_features import TopFeaturesClassifier
 from wekarp.errors import SchemeError
@@ -58,7 +59,7 @@ def opened(model: Any, X: Any) -> Opened:
         rows = X if isinstance(X, Table) else model.table_of(X)
         if isinstance(model, Ensemble | NamedEnsemble):
             return Opened(model, rows, model.declared_classes())
-        if isinstance(model, TopFeaturesClassifier):
+        if isinstance(model, TopFeaturesClassifier | FilteredClassifier):
             inner = opened(model.estimator_, model.selected(rows))
         elif isinstance(model, SklearnLearner):
             inner = opened(model.estimator_, model.features_of(rows))
@@ -80,7 +81,7 @@ def opened(model: Any, X: Any) -> Opened:
 
 def check_has_members(learner: Learner | None) -> None:
     """Refuse, before it is fitted, one of ours that will have no members."""
-    while isinstance(learner, TopFeaturesClassifier):
+    while isinstance(learner, TopFeaturesClassifier | FilteredClassifier):
         learner = learner.base_learner()
     if not isinstance(learner, Ensemble | NamedEnsemble | SklearnLearner):
         raise _no_members(learner)

@@ -5,8 +5,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from wekarp.data.table import Table
-from wekarp.jvm import Header
+from wekarp.data.table import Outline, Table
 from wekarp.jvm.instances import Floats
 from wekarp.jvm.options import join_options
 from wekarp.jvm.random import JavaRandom
@@ -29,13 +28,13 @@ class MetaLearner(Learner):
     def base_learner(self) -> Learner:
         return self.default_base() if self.estimator is None else as_learner(self.estimator)
 
-    def check_data(self, header: Header, rows: int) -> None:
-        super().check_data(header, rows)
-        self.base_learner().check_data(self.base_header(header, rows), rows)
+    def check_data(self, outline: Outline) -> None:
+        super().check_data(outline)
+        self.base_learner().check_data(self.base_outline(outline))
 
-    def base_header(self, header: Header, rows: int) -> Header:
-        """Return a header like the one that the base will see, or refuse the data."""
-        return header
+    def base_outline(self, outline: Outline) -> Outline:
+        """Return the like of what the base will see, or refuse the data."""
+        raise NotImplementedError
 
     def scheme_key(self) -> SchemeKey:
         name, options, _ = self.base_learner().scheme_key()
@@ -76,9 +75,10 @@ class ProjectingEnsemble(Ensemble):
 
     estimators_: list[Learner]
 
-    def base_header(self, header: Header, rows: int) -> Header:
-        check_indicators(header, rows)
-        return numeric_header(1, header.classes)
+    def base_outline(self, outline: Outline) -> Outline:
+        check_indicators(outline)
+        outline.check_dense(type(self).__name__)
+        return Outline(numeric_header(1, outline.header.classes), outline.rows)
 
     def member_spaces(self, table: Table) -> Iterator[tuple[Table, Table]]:
         """Yield the rows as each member's projection receives them, and as it leaves them."""

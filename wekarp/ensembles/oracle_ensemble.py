@@ -6,9 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wekarp.data.table import Table
+from wekarp.data.table import Outline, Table
 from wekarp.ensembles.meta import VOTING, Ensemble, normalised
-from wekarp.jvm import Header
 from wekarp.jvm.instances import Floats
 from wekarp.learners import NaiveBayes, WekaClassifier
 from wekarp.learners.base import Learner
@@ -96,10 +95,11 @@ class RandomOracleEnsemble(Ensemble):
     def oracles_(self) -> list[Any]:
         return [cut.oracle if isinstance(cut, OwnOracle) else cut for cut in self.cuts_]
 
-    def base_header(self, header: Header, rows: int) -> Header:
+    def base_outline(self, outline: Outline) -> Outline:
         if not isinstance(self.oracle, str):
-            check_indicators(header, rows)
-        return header
+            check_indicators(outline)
+        outline.check_dense(type(self).__name__)
+        return outline
 
     def learn_table(self, table: Table) -> None:
         rows, is_own = table.labelled(), not isinstance(self.oracle, str)

@@ -1,12 +1,14 @@
 """Schclar and Rokach's ensemble."""
 
 import math
+import warnings
 from collections.abc import Iterator
 from typing import Any
 
-from wekarp.data.table import Table
+from wekarp.data.limits import Limit
+from wekarp.data.table import Outline, Table
 from wekarp.ensembles.meta import VOTING, ProjectingEnsemble
-from wekarp.errors import SchemeError
+from wekarp.errors import SchemeError, WekarpWarning
 from wekarp.jvm.random import JavaRandom
 from wekarp.learners import IB1
 from wekarp.learners.parameters import (
@@ -20,13 +22,13 @@ from wekarp.learners.parameters import (
     or_else,
     or_plug_in,
 )
-from wekarp.steps.columns import sources
+from wekarp.steps.columns import check_indicators, numeric_header, sources
 from wekarp.steps.plugins import OwnProjection
-from wekarp.steps.projections import Projection, draw_projection
+from wekarp.steps.projections import DENSE, SPARSE, Projection, RandomProjection
 from wekarp.steps.scalings import Scaling
 from wekarp.steps.sharing import applied
 
-_MOST_ENTRIES = 2**28
+_SLOW_ENTRIES = 10**8  # In all the matrices together.
 _TRANSFORMER = or_plug_in(
     Rule("None", lambda value: value is None, str), "a transformer", "fit", "transform"
 )
@@ -43,10 +45,13 @@ class RandomProjectionEnsemble(ProjectingEnsemble):
         The number of members.
     percent : float, default=50
         The projections' dimension, as a percentage of the features, rounded down but at least 1.
-    n_components : int, optional
-        Their dimension as a number, which overrides `percent`.
-    distribution : {"gaussian", "bernoulli"}, default="gaussian"
-        The matrices' entries, before each column is scaled to unit length: normal, or 1 and -1.
+    n_components : int or "auto", optional
+        Their dimension as a number, which overrides `percent`. "auto" is the Johnson-Lindenstrauss
+        dimension for the training rows at a distortion of 0.5, and at most what `percent` gives.
+    distribution : {"gaussian", "bernoulli", "sparse", "achlioptas"}, default="gaussian"
+        The matrices' entries. The first two, normal or 1 and -1, fill a matrix whose columns are
+        then scaled to unit length. "achlioptas" fills a third of it, and "sparse" one entry in the
+        square root of the number of columns.
     scale : {"none", "minmax", "standard"}, default="none"
         How features are scaled, by the training rows, before projecting. The paper does not
         scale, which lets a feature of large values drown the others.
@@ -63,7 +68,8 @@ class RandomProjectionEnsemble(ProjectingEnsemble):
     estimators_ : list of estimators
         The fitted members.
     components_ : list of ndarray of shape (n_components, n_columns)
-        Each member's matrix. A nominal feature has a column for each of its labels.
+        Each member's matrix, drawn on request; a scipy sparse array if the distribution is sparse.
+        A nominal feature has a column for each of its labels.
     projections_ : list
         Each member's fitted transformer or, by default, its matrix.
     classes_ : ndarray
@@ -94,8 +100,8 @@ class RandomProjectionEnsemble(ProjectingEnsemble):
     scheme_options = (
         MEMBERS,
         Option("percent", "-P", PERCENT),
-        Option("n_components", "-N", or_else(COUNT, None)),
-        Option("distribution", "-D", one_of("gaussian", "bernoulli")),
+        Option("n_components", "-N", or_else(or_else(COUNT, "auto"), None)),
+        Option("distribution", "-D", one_of(*DENSE, *SPARSE)),
         Option("scale", "-scale", one_of("none", "minmax", "standard")),
         VOTING,
         SEED,
@@ -108,7 +114,7 @@ class RandomProjectionEnsemble(ProjectingEnsemble):
         *,
         n_estimators: int = 10,
         percent: float = 50,
-        n_components: int | None = None,
+        n_components: int | str | None = None,
         distribution: str = "gaussian",
         scale: str = "none",
         voting: str = "majority",
@@ -150,26 +156,45 @@ class RandomProjectionEnsemble(ProjectingEnsemble):
         rows = table.labelled()
         self.scaling_ = Scaling.fit(rows, self.scale)
         scaled = self.scaling_.apply(rows)
-        self.steps_: list[Projection | OwnProjection] = []
+        self.steps_: list[RandomProjection | OwnProjection | Projection] = []
         self.estimators_ = []
         for base, random in self.seeded_bases():
             self.steps_.append(self._draw(scaled, random))
             self.estimators_.append(base.fit_table(applied(self.steps_[-1], scaled)))
 
-    def _draw(self, rows: Table, random: JavaRandom) -> Projection | OwnProjection:
+    def _draw(self, rows: Table, random: JavaRandom) -> RandomProjection | OwnProjection:
         if self.projection is not None:
             return OwnProjection.fit(self.projection, rows, random.seed())
         inputs = len(rows.header.features)
-        return draw_projection(random, self.distribution, self._outputs(inputs), inputs)
+        outputs = self._outputs(len(rows), inputs)
+        return RandomProjection(random.first_seed, self.distribution, outputs, inputs)
 
-    def _outputs(self, inputs: int) -> int:
-        outputs = int(self.n_components or max(1, math.floor(inputs * self.percent / 100)))
-        if outputs * inputs > _MOST_ENTRIES:
-            raise SchemeError(
-                f"Projecting {inputs:,} columns to {outputs:,} takes a matrix of more than "
-                f"{_MOST_ENTRIES:,} entries. Choose fewer dimensions with n_components (-N)."
-            )
-        return outputs
+    def _outputs(self, rows: int, inputs: int) -> int:
+        share = math.floor(inputs * self.percent / 100)
+        if self.n_components == "auto":
+            return max(1, min(share, int(48 * math.log(rows))))
+        return int(self.n_components or max(1, share))
+
+    def base_outline(self, outline: Outline) -> Outline:
+        inputs, outputs = check_indicators(outline), 1
+        if self.scale != "none":
+            outline.check_dense(f"Scaling with -scale {self.scale}")
+        if self.projection is None:
+            outputs, limit = self._outputs(outline.rows, inputs), Limit.of()
+            grows = outline.is_sparse or outputs > inputs
+            if outputs > limit.columns or (grows and outputs * outline.rows > limit.values):
+                raise SchemeError(
+                    f"Projecting {outline.rows:,} rows to {outputs:,} columns passes the size "
+                    "limit. Choose fewer dimensions with n_components (-N), such as auto."
+                )
+            if self.distribution in DENSE and self.n_estimators * outputs * inputs > _SLOW_ENTRIES:
+                warnings.warn(
+                    f"Dense projections of {inputs:,} columns are slow; -D sparse -N auto "
+                    '(distribution="sparse", n_components="auto") is far quicker.',
+                    WekarpWarning,
+                    stacklevel=2,
+                )
+        return Outline(numeric_header(1, outline.header.classes), outline.rows)
 
     def member_spaces(self, table: Table) -> Iterator[tuple[Table, Table]]:
         scaled = self.scaling_.apply(table)

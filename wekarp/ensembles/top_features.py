@@ -6,11 +6,10 @@ from typing import Any, Self
 
 import numpy as np
 
-from wekarp.data.table import Table
+from wekarp.data.table import Outline, Table
 from wekarp.ensembles.meta import MetaLearner
 from wekarp.ensembles.oracle_ensemble import RandomOracleEnsemble
 from wekarp.errors import WekarpWarning
-from wekarp.jvm import Header
 from wekarp.jvm.answers import Answers
 from wekarp.jvm.folds import cross_validation
 from wekarp.jvm.instances import Floats
@@ -112,14 +111,19 @@ class TopFeaturesClassifier(MetaLearner):
         tags.classifier_tags.poor_score = True  # On two features that are both needed.
         return tags
 
-    def base_header(self, header: Header, rows: int) -> Header:
-        width = len(header.features)
+    def base_outline(self, outline: Outline) -> Outline:
+        width = len(outline.header.features)
         if self.n_features and self.n_features > width:
             message = f"n_features (-N) is {self.n_features}, but there are {width}. All are kept."
             warnings.warn(message, WekarpWarning, stacklevel=2)
         if not isinstance(self.ranker, str) or self.ranker.lower() in TESTS:
-            check_indicators(header, rows)
-        return numeric_header(self.n_features or width, header.classes)
+            check_indicators(outline)
+        if isinstance(self.ranker, str) and self.ranker.lower() in TESTS:
+            outline.check_dense(f"Ranking by {self.ranker}")
+        count = self.n_features or count_kept(
+            width, 100 if self.percent == "auto" else float(self.percent)
+        )
+        return outline._replace(header=numeric_header(min(count, width), outline.header.classes))
 
     def learn_table(self, table: Table) -> None:
         rows = table.labelled()

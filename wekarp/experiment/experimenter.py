@@ -29,6 +29,7 @@ def compare(
     target: str | None = None,
     ignore: Sequence[str] | None = None,
     encoding: str | None = None,
+    text: Sequence[str] | None = None,
     output: StrPath | None = None,
     n_jobs: int | None = None,
     client: Any = None,
@@ -54,7 +55,7 @@ def compare(
         Split the rows without shuffling or stratifying them.
     reseed : bool, default=False
         Add 1,000 x (run - 1) to each scheme's seed. WEKA uses one seed in all runs.
-    target, ignore, encoding : optional
+    target, ignore, encoding, text : optional
         As in `load`, for every data set.
     output : path, optional
         A folder for the results. Folds are stored there as they finish, and are not run again.
@@ -81,7 +82,9 @@ def compare(
     """
     protocol = Protocol.of_flags(runs, folds, split, preserve_order, reseed)
     learners = label_learners(_named(schemes))
-    loaded = load_datasets(datasets, output, target=target, ignore=ignore, encoding=encoding)
+    loaded = load_datasets(
+        datasets, output, target=target, ignore=ignore, encoding=encoding, text=text
+    )
     results = run_experiment(
         learners, loaded, protocol, output=output, n_jobs=n_jobs, client=client, progress=progress
     )

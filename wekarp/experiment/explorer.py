@@ -36,6 +36,7 @@ def evaluate(
     target: str | None = None,
     ignore: Sequence[str] | None = None,
     encoding: str | None = None,
+    text: Sequence[str] | None = None,
 ) -> Evaluation:
     """Evaluate a classifier as WEKA's Explorer does, with the same folds and statistics.
 
@@ -56,7 +57,7 @@ def evaluate(
         The seed of the folds or the split. It does not reach the classifier.
     preserve_order : bool, default=False
         Split the rows without shuffling them.
-    target, ignore, encoding : optional
+    target, ignore, encoding, text : optional
         As in `load`.
 
     Returns
@@ -70,7 +71,7 @@ def evaluate(
     compare : Several schemes on several data sets, with tests of significance.
     """
     learner = as_learner(scheme)
-    dataset = as_dataset(data, target=target, ignore=ignore, encoding=encoding)
+    dataset = as_dataset(data, target=target, ignore=ignore, encoding=encoding, text=text)
     table = dataset.table
     check_learnable(table, dataset.name)
     return evaluate_table(
@@ -96,7 +97,7 @@ def evaluate_table(
 ) -> Evaluation:
     """Do the work of `evaluate`. A test table must have the training table's header."""
     learner = learner.reseeded()
-    learner.check_data(table.header, len(table))
+    learner.check_data(table.outline)
     seed = checked_seed(seed)
     if test is not None:
         if folds is not None or split is not None or preserve_order:

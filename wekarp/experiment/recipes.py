@@ -2,12 +2,15 @@
 
 import hashlib
 import json
-from dataclasses import asdict
+from collections.abc import Iterable
+from itertools import chain
 from typing import Any
 
 import numpy as np
+from scipy.sparse import csr_array
 
-from wekarp.data import Dataset
+from wekarp.data import Dataset, matrices
+from wekarp.data.limits import DEFAULT_MAX_VALUES
 from wekarp.data.table import Table
 from wekarp.errors import SchemeError
 from wekarp.files import as_text
@@ -55,8 +58,8 @@ def _is_built_in(learner: Learner) -> bool:
 
 def answers_version(table: Table) -> str:
     """Return the oldest release that gives today's answers on a table."""
-    highs, lows = np.fmax.reduce(table.features, axis=0), np.fmin.reduce(table.features, axis=0)
-    sizes = np.fmax(np.abs(highs), np.abs(lows))
+    values = matrices.stored(table.matrix)
+    sizes = np.abs(values) if table.is_sparse else np.fmax.reduce(np.abs(values), axis=0)
     is_extreme = (sizes > _SQUARES_SAFELY) | ((sizes > 0) & (sizes < 1 / _SQUARES_SAFELY))
     return EXTREME_ANSWERS if is_extreme.any() else ANSWERS
 
@@ -64,9 +67,15 @@ def answers_version(table: Table) -> str:
 def content_hash(table: Table) -> str:
     """Return a digest of all that a learner can see, whichever file the table came from."""
     header = table.header
-    attributes = [asdict(attribute) for attribute in header.attributes]
+    attributes = [vars(attribute) for attribute in header.attributes]
     digest = hashlib.sha256(json.dumps([attributes, header.class_index, len(table)]).encode())
-    for values in table.features, table.target, table.weights:
+    rows, matrix = len(table), table.matrix
+    parts: Iterable[Any] = [matrix]
+    if isinstance(matrix, csr_array) and rows * matrix.shape[1] > DEFAULT_MAX_VALUES:
+        parts = matrix.indptr, matrix.indices, matrix.data
+    elif isinstance(matrix, csr_array):  # As when it was held densely, to find older folds.
+        parts = (matrix[first : first + 100].toarray() for first in range(0, rows, 100))
+    for values in chain(parts, [table.target, table.weights]):
         digest.update(np.ascontiguousarray(values, dtype="<f8").ravel().data)
     digest.update(table.sparse.tobytes())
     return digest.hexdigest()

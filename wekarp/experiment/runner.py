@@ -75,7 +75,7 @@ class _Experiment:
             check_divisible(protocol, dataset.table, name)
             for learner in self._learners.values():
                 try:
-                    learner.check_data(dataset.table.header, len(dataset))
+                    learner.check_data(dataset.table.outline)
                 except DataError as error:
                     raise DataError(f"{name}: {error}") from error
         self._tables = {name: dataset.table for name, dataset in datasets.items()}
@@ -122,7 +122,7 @@ class _Experiment:
             pair: [cell for cell in self._cells if cell not in done]
             for pair, done in self._done.items()
         }
-        sizes = {name: d["rows"] * (d["features"] + 1) for name, d in self._datasets.items()}
+        sizes = {name: table.matrix.size + len(table) for name, table in self._tables.items()}
         return Schedule(missing, sizes)
 
     def carry_out(self, schedule: Schedule, pool: Pool, meter: Meter) -> None:

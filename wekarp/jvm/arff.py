@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from wekarp.errors import JavaError
 from wekarp.jvm.calls import OUT_OF_MEMORY, java, java_errors
 from wekarp.jvm.header import Attribute
-from wekarp.jvm.instances import Floats, from_java, header_of
+from wekarp.jvm.instances import Floats, Matrix, from_java, header_of, sparse_from_java
 
 _ROWS = "weka.core.converters.ArffRows"
 
@@ -30,7 +30,7 @@ class Rows:
     """Parsed rows. A string is an index into the labels of these rows' own attribute."""
 
     attributes: tuple[Attribute, ...]
-    values: Floats
+    values: Matrix
     weights: Floats
     sparse: NDArray[np.bool_]
     lines: NDArray[np.int64]
@@ -48,7 +48,7 @@ class ArffParser:
         self.relation, self.attributes = parsed.relation, parsed.attributes
         self._strings = [at for at, column in enumerate(self.attributes) if column.kind == "string"]
 
-    def rows(self, passage: str, most: int) -> Iterator[Rows]:
+    def rows(self, passage: str, most: int, dense: bool) -> Iterator[Rows]:
         """Parse whole lines, at most so many rows at a time."""
         most = min(most, passage.count("\n") + 1)
         text = _java_text(passage)
@@ -58,7 +58,7 @@ class ArffParser:
         while count == most:
             try:
                 with java_errors():
-                    count = int(reader.read(most))
+                    count = int(reader.read(most, dense))
             except JavaError as error:
                 column = None if reader.column() < 0 else int(reader.column())
                 line, token = int(text.line()), str(reader.token())
@@ -66,7 +66,9 @@ class ArffParser:
             if count:
                 yield Rows(
                     self._with_strings(reader),
-                    from_java(reader.values).reshape(count, -1),
+                    from_java(reader.values).reshape(count, -1)
+                    if dense
+                    else sparse_from_java(reader.stored, len(self.attributes)),
                     from_java(reader.weights)[:count],
                     from_java(reader.sparse, np.bool_)[:count],
                     from_java(reader.lines, np.int64)[:count],

@@ -12,6 +12,17 @@ FAST_IB1 = "weka.classifiers.lazy.FastIB1"
 CLASS_NAME = re.compile(r"\.?([a-z]\w*\.)*[A-Z][\w$]*")
 
 _ORIGINAL_IB1 = "weka.classifiers.lazy.IB1"
+_PART_TYPES = (
+    "weka.attributeSelection.ASEvaluation",
+    "weka.attributeSelection.AttributeEvaluator",
+    "weka.classifiers.Classifier",
+    "weka.core.OptionHandler",
+    "weka.core.stemmers.Stemmer",
+    "weka.core.stopwords.StopwordsHandler",
+    "weka.estimators.UnivariateDensityEstimator",
+    "weka.filters.Filter",
+)
+_NOT_PARTS = ("weka.gui.", "weka.knowledgeflow.", "weka.experiment.", "weka.core.converters.")
 
 
 @cache
@@ -40,6 +51,11 @@ def is_a(name: str, *types: str) -> bool:
         and not java("java.lang.reflect.Modifier").isAbstract(loaded.getModifiers())
         and any(java(wanted).class_.isAssignableFrom(loaded) for wanted in types)
     )
+
+
+def is_part(name: str) -> bool:
+    """Whether a class is a classifier or a filter, or a kernel, search, stemmer or the like."""
+    return is_a(name, *_PART_TYPES) and not name.startswith(_NOT_PARTS)
 
 
 def load_class(name: str) -> Any:

@@ -5,12 +5,14 @@ from typing import Any, NewType
 import jpype
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array, hstack
 
 from wekarp.jvm.calls import java, java_errors
 from wekarp.jvm.header import Attribute, Header
 from wekarp.jvm.start import start
 
 Floats = NDArray[np.float64]
+Matrix = Floats | csr_array
 # WEKA's Instances. The type has no methods, so mypy refuses a call on one outside this package.
 Instances = NewType("Instances", object)
 
@@ -38,6 +40,19 @@ def from_java(values: Any, dtype: Any = np.float64) -> NDArray[Any]:
     return np.array(memoryview(values), dtype=dtype) if len(values) else np.empty(0, dtype)
 
 
+def sparse_from_java(rows: Any, width: int) -> csr_array:
+    starts, columns = from_java(rows.starts, np.int32), from_java(rows.columns, np.int32)
+    return csr_array((from_java(rows.values), columns, starts), shape=(len(starts) - 1, width))
+
+
+def with_column(values: Matrix, at: int, column: Floats) -> Matrix:
+    if not isinstance(values, csr_array):
+        return np.insert(values, at, column, axis=1)
+    joined = csr_array(hstack([values[:, :at], csr_array(column[:, None]), values[:, at:]]))
+    joined.sort_indices()
+    return joined
+
+
 @java_errors()
 def empty_instances(header: Header) -> Any:
     """Return Instances with this header and no rows."""
@@ -57,10 +72,16 @@ def empty_instances(header: Header) -> Any:
 
 @java_errors()
 def to_instances(
-    header: Header, features: Floats, target: Floats, weights: Floats, sparse: NDArray[np.bool_]
+    header: Header, features: Matrix, target: Floats, weights: Floats, sparse: NDArray[np.bool_]
 ) -> Instances:
     """Return the rows as Instances; those flagged `sparse` are stored sparsely."""
     data = empty_instances(header)
+    if isinstance(features, csr_array):
+        whole = with_column(features, header.class_index, target)
+        assert isinstance(whole, csr_array)
+        stored = whole.indptr, whole.indices, whole.data, weights, sparse
+        java("weka.core.SparseRows").append(data, *map(to_java, stored))
+        return Instances(data)
     step = max(1, _CHUNK // len(header.attributes))
     for first in range(0, len(target), step):
         parts = (part[first : first + step] for part in (features, target, weights, sparse))
@@ -89,18 +110,21 @@ def _attribute(attribute: Any) -> Attribute:
 
 
 @java_errors()
-def arrays_of(data: Any) -> tuple[Floats, Floats, Floats, NDArray[np.bool_]]:
+def arrays_of(data: Any) -> tuple[Matrix, Floats, Floats, NDArray[np.bool_]]:
     """Return the features, class, weights and sparse flags. The class is as `header_of` has it."""
     bulk = java("weka.core.BulkRows")
     if data.classIndex() < 0:
         data = java("weka.core.Instances")(data)
         data.setClassIndex(data.numAttributes() - 1)
     rows, width = int(data.numInstances()), int(data.numAttributes()) - 1
-    features = np.empty((rows, width))
-    step = max(1, _CHUNK // (width + 1))
-    for first in range(0, rows, step):
-        part = features[first : first + step]
-        part[:] = from_java(bulk.features(data, first, first + len(part))).reshape(part.shape)
+    if _starts_sparse(data):
+        features: Matrix = sparse_from_java(java("weka.core.SparseRows").of(data), width)
+    else:
+        features = dense = np.empty((rows, width))
+        step = max(1, _CHUNK // (width + 1))
+        for first in range(0, rows, step):
+            part = dense[first : first + step]
+            part[:] = from_java(bulk.features(data, first, first + len(part))).reshape(part.shape)
     return (
         features,
         from_java(data.attributeToDoubleArray(data.classIndex())),
@@ -116,8 +140,12 @@ def take_rows(data: Instances, rows: NDArray[np.intp]) -> Instances:
 
 
 def instances_in(data: Any) -> tuple[Instances, int, int] | None:
-    """Return the Instances that `data` is or wraps, with their rows and columns; or else None."""
+    """Return the Instances that `data` is or wraps, their dense rows and columns; or None."""
     inner = getattr(data, "jobject", data)
     if not (hasattr(inner, "numInstances") and hasattr(inner, "relationName")):
         return None
-    return inner, inner.numInstances(), inner.numAttributes()
+    return inner, 0 if _starts_sparse(inner) else inner.numInstances(), inner.numAttributes()
+
+
+def _starts_sparse(data: Any) -> bool:
+    return not data.isEmpty() and isinstance(data.firstInstance(), java("weka.core.SparseInstance"))

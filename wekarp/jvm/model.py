@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from wekarp.jvm.calls import java, java_errors
-from wekarp.jvm.instances import Floats, from_java
+from wekarp.jvm.instances import Floats, Instances, from_java
 from wekarp.jvm.options import command_line, make
 
 _FITTED_MODEL = "weka.classifiers.FittedModel"
@@ -61,6 +61,21 @@ class JavaModel:
         """Train a new classifier on Instances."""
         with java_errors():
             return cls(java(_FITTED_MODEL).fit(new_classifier(scheme), train))
+
+    @classmethod
+    def fit_filter(cls, options: str, train: Instances) -> tuple["JavaModel", Instances, int]:
+        """Train a FilteredClassifier with no base. Return it, and the base's rows and seed."""
+        with java_errors():
+            classifier = new_classifier(f"weka.classifiers.meta.FilteredClassifier {options}")
+            recorder = java("weka.core.RowRecorder")()
+            classifier.setClassifier(recorder)
+            fitted = cls(java(_FITTED_MODEL).fit(classifier, train))
+            return fitted, recorder.takeTraining(), int(recorder.getSeed())
+
+    def filtered(self, rows: Instances) -> Instances:
+        """Put rows through the filter of `fit_filter`."""
+        with java_errors():
+            return Instances(java("weka.core.RowRecorder").filtered(self.classifier(), rows))
 
     @classmethod
     def from_bytes(cls, stored: bytes) -> "JavaModel":
@@ -121,6 +136,13 @@ def scheme_seed(scheme: str) -> int | None:
     classifier = new_classifier(scheme)
     is_random = isinstance(classifier, java("weka.core.Randomizable"))
     return int(classifier.getSeed()) if is_random else None
+
+
+@lru_cache(maxsize=1024)
+def takes_strings(scheme: str) -> bool:
+    strings = java("weka.core.Capabilities$Capability").STRING_ATTRIBUTES
+    with java_errors():
+        return bool(new_classifier(scheme).getCapabilities().handles(strings))
 
 
 @lru_cache(maxsize=256)

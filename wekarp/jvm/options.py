@@ -10,7 +10,14 @@ import jpype
 
 from wekarp.errors import JavaError, SchemeError
 from wekarp.jvm.calls import java, java_errors
-from wekarp.jvm.classes import CLASS_NAME, classes_containing, classes_named, is_a, load_class
+from wekarp.jvm.classes import (
+    CLASS_NAME,
+    classes_containing,
+    classes_named,
+    is_a,
+    is_part,
+    load_class,
+)
 
 MOST_MEMBERS = 1_000_000
 DEEPEST = 50
@@ -20,10 +27,6 @@ _KINDS = {
     "filter": "weka.filters.Filter",
     "evaluator": "weka.attributeSelection.AttributeEvaluator",
 }
-# What an option's value may name: those kinds, and kernels, searches, distances and the like.
-_PART_TYPES = (*_KINDS.values(), "weka.core.OptionHandler", "weka.attributeSelection.ASEvaluation")
-_NOT_PARTS = ("weka.gui.", "weka.knowledgeflow.", "weka.experiment.", "weka.core.converters.")
-_FLAGS_THAT_TAKE_CLASSES = ("-A", "-B", "-E", "-F", "-K", "-M", "-Q", "-S", "-W")
 
 
 def split_options(text: str) -> list[str]:
@@ -128,11 +131,7 @@ def _full_value(flag: str, value: str) -> str:
         raise _unknown("classifier", name)
     if not flag.startswith("-") or not CLASS_NAME.fullmatch(name):
         return value
-    classes = classes_named(name)
-    parts = [c for c in classes if is_a(c, *_PART_TYPES) and not c.startswith(_NOT_PARTS)]
-    if not parts:
-        if classes and ("." in name or flag in _FLAGS_THAT_TAKE_CLASSES):
-            raise SchemeError(f"{name} is not a WEKA classifier, a filter or a part of one.")
+    if not (parts := [c for c in classes_named(name) if is_part(c)]):
         return value
     # A search of BayesNet (-Q) is also called NaiveBayes.
     likely = [c for c in parts if is_a(c, _KINDS["classifier"]) != (flag == "-Q")] or parts

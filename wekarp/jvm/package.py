@@ -17,7 +17,9 @@ VERSION = ".".join([*re.findall(r"\d+", __version__), "0", "0"][:3])  # WEKA wan
 FILE_NAME = f"{NAME}-{VERSION}.zip"
 
 # The classifiers and what they use. The rest of our jar serves only the bridge to Python.
-_PACKAGED = re.compile(r"weka/(classifiers/(lazy|meta)/|core/Bulk)")
+_PACKAGED = re.compile(
+    r"weka/(classifiers/(lazy|meta)/|core/(Bulk|OrderedProjection|RandomMatrix))"
+)
 _DESCRIPTION = {
     "PackageName": NAME,
     "Version": VERSION,

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from wekarp.jvm.calls import java, java_errors
 from wekarp.jvm.header import Header
@@ -26,6 +27,23 @@ class Multiplier:
     @java_errors()
     def apply(self, rows: Instances, projected: Header) -> Instances:
         return Instances(self._java.apply(rows, _no_rows(projected)))
+
+
+class DrawnMultiplier(Multiplier):
+    """The matrix of a seed, which is drawn again for each use if it has over `kept` entries."""
+
+    def __init__(self, seed: int, distribution: str, shape: tuple[int, int], kept: int) -> None:
+        self._java = java("weka.core.RandomMatrix")(seed, distribution, *shape, kept)
+        self._shape = shape
+
+    @java_errors()
+    def dense(self) -> Floats:
+        return from_java(self._java.entries()).reshape(self._shape)
+
+    @java_errors()
+    def sparse(self) -> csr_array:
+        rows, columns, signs = from_java(self._java.sparseEntries(), np.int32).reshape(-1, 3).T
+        return csr_array((signs * float(self._java.sparseSize()), (rows, columns)), self._shape)
 
 
 @java_errors()

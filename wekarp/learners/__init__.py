@@ -2,5 +2,6 @@
 
 from wekarp.learners.named import IB1, Bagging, NaiveBayes, RandomSubSpace
 from wekarp.learners.weka_classifier import WekaClassifier
+from wekarp.learners.weka_filter import WekaFilter
 
-__all__ = ["IB1", "Bagging", "NaiveBayes", "RandomSubSpace", "WekaClassifier"]
+__all__ = ["IB1", "Bagging", "NaiveBayes", "RandomSubSpace", "WekaClassifier", "WekaFilter"]

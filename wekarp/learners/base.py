@@ -1,6 +1,7 @@
 """The scikit-learn contract, kept once for every estimator, and their interface on tables."""
 
 import math
+import warnings
 from collections.abc import Iterator
 from typing import Any, ClassVar, Self
 
@@ -12,8 +13,8 @@ from sklearn.utils.validation import check_is_fitted
 
 from wekarp.data import declared_labels, table_for_fit, table_for_predict
 from wekarp.data.learnable import check_learnable, refuse_text
-from wekarp.data.table import Table
-from wekarp.errors import SchemeError
+from wekarp.data.table import Outline, Table
+from wekarp.errors import SchemeError, WekarpWarning
 from wekarp.jvm import Header, interruptible
 from wekarp.jvm.answers import Answers
 from wekarp.jvm.instances import Floats
@@ -53,9 +54,9 @@ class Learner(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             weight 0 is absent, and weights that add up to 1 are scaled to the number of rows.
         """
         features, labels = checked_features(X, self), checked_labels(y, self)
-        table = table_for_fit(features, labels, sample_weight)
+        table = table_for_fit(features, labels, sample_weight, reads_text=self.reads_words())
         check_learnable(table)
-        self.check_data(table.header, len(table))
+        self.check_data(table.outline)
         fitted = interruptible(lambda: self.fit_table(as_weighted(table)))
         fitted.class_counts_ = _class_counts(table)  # A class of weight 0 stays in classes_.
         fitted.labels_ = pd.Index(declared_labels(labels)).to_numpy()
@@ -125,7 +126,7 @@ class Learner(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def table_answers(self, table: Table) -> Answers:
         return Answers(self.table_distributions(table))
 
-    def check_data(self, header: Header, rows: int) -> None:
+    def check_data(self, outline: Outline) -> None:
         """Before any work, refuse parameters or data that cannot work, and warn of odd ones."""
         for each in with_bases(self):
             each.check_parameters()
@@ -133,9 +134,22 @@ class Learner(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         for option in self.scheme_options:
             option.warn(getattr(self, option.name), type(self).__name__)
         if not self.takes_text():
-            refuse_text(header)
+            refuse_text(outline.header)
+        elif self.reads_words() and all(a.kind != "string" for a in outline.header.features):
+            warnings.warn(
+                f"This scheme learns from text, but {outline.header.relation!r} has no string "
+                "attribute. Text that often repeats is read as nominal: name its column with "
+                "--text (text= in Python).",
+                WekarpWarning,
+                stacklevel=2,
+            )
 
     def takes_text(self) -> bool:
+        """Whether it allows string attributes."""
+        return False
+
+    def reads_words(self) -> bool:
+        """Whether it is meant for string attributes."""
         return False
 
     def model_text(self) -> str:

@@ -7,28 +7,32 @@ import numpy as np
 import pandas as pd
 import sklearn
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 from sklearn.base import clone, is_classifier
 from sklearn.compose import ColumnTransformer
 from sklearn.dummy import DummyClassifier
 from sklearn.impute import SimpleImputer
 from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, OrdinalEncoder, TargetEncoder
+from sklearn.utils import get_tags
 from sklearn.utils.validation import has_fit_parameter
 
+from wekarp.data.limits import Limit
 from wekarp.data.memory import frames
-from wekarp.data.table import Table
+from wekarp.data.table import Outline, Table
 from wekarp.errors import SchemeError, WekarpWarning
-from wekarp.jvm import Header
 from wekarp.jvm.answers import Answers
 from wekarp.jvm.instances import Floats
 from wekarp.jvm.options import DEEPEST, check_depth, command_line
 from wekarp.learners.base import Learner
 from wekarp.learners.provenance import full_name, spelt
 from wekarp.learners.weka_classifier import WekaClassifier
+from wekarp.learners.weka_filter import WekaFilter
 from wekarp.results.keys import SchemeKey
 from wekarp.steps.columns import check_indicators, indicators
 from wekarp.steps.plugins import reseeded_copy, typed_classes, typed_labels
 
-_ENCODERS = (ColumnTransformer, OneHotEncoder, OrdinalEncoder, TargetEncoder)
+_ENCODERS = (ColumnTransformer, OneHotEncoder, OrdinalEncoder, TargetEncoder, WekaFilter)
+_READ_TEXT = (ColumnTransformer, WekaFilter)
 _NO_SCORE = -np.finfo(np.float64).max
 
 
@@ -73,14 +77,27 @@ class SklearnLearner(Learner):
     def __init__(self, estimator: Any) -> None:
         self.estimator = estimator
 
-    def check_data(self, header: Header, rows: int) -> None:
-        super().check_data(header, rows)
+    def check_data(self, outline: Outline) -> None:
+        super().check_data(outline)
         if not _reads_labels(self.estimator):
-            check_indicators(header, rows)
+            check_indicators(outline)
+        if not get_tags(self.estimator).input_tags.sparse:
+            outline.check_dense(type(self.estimator).__name__)
+
+    def takes_text(self) -> bool:
+        return _reads_labels(self.estimator) and any(
+            part.takes_text() if isinstance(part, Learner) else isinstance(part, _READ_TEXT)
+            for part in _parts(self.estimator)
+        )
 
     def learn_table(self, table: Table) -> None:
         rows = table.labelled()
         self.labels_ = typed_classes(table.header.classes)
+        # Some learn differently from a sparse array, so they get one only if they must.
+        whole = rows.view_of.whole if rows.view_of else rows
+        self.is_sparse_ = (
+            rows.is_sparse and len(whole) * len(rows.header.features) > Limit.of().values
+        )
         y: Any = typed_labels(rows)
         if isinstance(self.estimator, Learner):
             y = pd.Categorical(y, categories=pd.Index(self.labels_))  # Their order decides ties.
@@ -95,6 +112,8 @@ class SklearnLearner(Learner):
     def features_of(self, rows: Table) -> Any:
         """Return a copy of the rows in the form that the classifier receives."""
         header = rows.header
+        if self.is_sparse_:
+            return csr_array(rows.matrix, copy=True)
         if _reads_labels(self.estimator):
             return frames.to_frame(header.features, rows.features, datetimes=False)
         values = indicators(rows, missing_label=0).copy()

@@ -60,4 +60,4 @@ def as_weighted(table: Table) -> Table:
     counts = table.weights * (len(table) / table.weights.sum())
     # Equal shares must give exactly 1, since J48 and others compare sums of weights with counts.
     counts = np.ones(len(table)) if np.ptp(table.weights) == 0 else counts
-    return Table(table.header, table.features, table.target, counts)
+    return Table(table.header, table.matrix, table.target, counts, table.sparse)

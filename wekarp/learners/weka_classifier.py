@@ -1,12 +1,15 @@
 """Any WEKA classifier as an estimator."""
 
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Self
 
-from wekarp.data.table import Table
+from wekarp.data.table import Outline, Table
 from wekarp.errors import DataError, JavaError, SchemeError
 from wekarp.jvm.classes import serial_version
 from wekarp.jvm.instances import Floats
-from wekarp.jvm.model import JavaModel, full_scheme, scheme_seed
+from wekarp.jvm.model import JavaModel, full_scheme, scheme_seed, takes_strings
 from wekarp.learners.base import Learner
 from wekarp.learners.parameters import as_java_int
 from wekarp.results.keys import SchemeKey
@@ -18,6 +21,18 @@ _UNSUITABLE = (
     "weka.core.NoSupportForMissingValuesException",
     "weka.core.WekaException",
 )
+_MAKES_DENSE = re.compile("IB1|Random(Oracle|Projection)Ensemble|TopFeaturesClassifier")
+READS_WORDS = re.compile("NaiveBayesMultinomialText|SGDText|StringToWordVector")
+
+
+@contextmanager
+def unsuitable_data() -> Iterator[None]:
+    try:
+        yield
+    except JavaError as error:
+        if error.java_class not in _UNSUITABLE:
+            raise
+        raise DataError(f"{error} Choose another classifier, or change the data.") from error
 
 
 class JavaLearner(Learner):
@@ -33,13 +48,21 @@ class JavaLearner(Learner):
         name, _, options = full_scheme(self.weka_configuration()).partition(" ")
         return SchemeKey(name, options, serial_version(name))
 
+    def takes_text(self) -> bool:
+        return takes_strings(self.weka_configuration())
+
+    def reads_words(self) -> bool:
+        return bool(READS_WORDS.search(self.weka_configuration()))
+
+    def check_data(self, outline: Outline) -> None:
+        super().check_data(outline)
+        scheme = full_scheme(self.weka_configuration())
+        if "FilteredClassifier" not in scheme and (ours := _MAKES_DENSE.search(scheme)):
+            outline.check_dense(ours[0])
+
     def learn_table(self, table: Table) -> None:
-        try:
+        with unsuitable_data():
             self.model_ = JavaModel.fit(self.weka_configuration(), table.instances())
-        except JavaError as error:
-            if error.java_class not in _UNSUITABLE:
-                raise
-            raise DataError(f"{error} Choose another classifier, or change the data.") from error
 
     def table_distributions(self, table: Table, resume: bool = False) -> Floats:
         return self.model_.distributions(table.instances(), resume)

@@ -10,7 +10,7 @@ import warnings
 import zipfile
 import zlib
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -27,7 +27,7 @@ from wekarp.models.states import restore, state_of
 from wekarp.schemes.registry import ESTIMATORS
 
 FORMAT = "wekarp model"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 _MANIFEST = "model.json"
 # What reading a damaged archive, or a manifest of the wrong shape, can raise.
@@ -197,7 +197,10 @@ class _Writer:
         if isinstance(value, dict):
             return {"dict": self._each(value)}
         if isinstance(value, Header):
-            return {"header": self.headers.setdefault(value, len(self.headers))}
+            # The training texts are no part of a model.
+            columns = (replace(a, labels=()) if a.kind == "string" else a for a in value.attributes)
+            header = replace(value, attributes=tuple(columns))
+            return {"header": self.headers.setdefault(header, len(self.headers))}
         if isinstance(value, np.ndarray):
             content = io.BytesIO()
             np.save(content, value, allow_pickle=False)

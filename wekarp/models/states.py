@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 
 from wekarp import ensembles
+from wekarp.ensembles.filtered import FilteredClassifier
 from wekarp.learners.base import Learner
 from wekarp.learners.weka_classifier import JavaLearner
 from wekarp.steps.oracles import KINDS
-from wekarp.steps.projections import Projection
+from wekarp.steps.projections import Projection, RandomProjection
 from wekarp.steps.scalings import Scaling, Summary
 
 State = dict[str, Any]
@@ -21,6 +22,7 @@ _PLAIN: dict[type, tuple[str, ...]] = {
     ensembles.RandomProjectionEnsemble: ("estimators",),
     ensembles.AdaptiveProjectionEnsemble: ("estimators", "sample_percent"),
     ensembles.RandomOracleEnsemble: ("estimators",),
+    FilteredClassifier: ("estimator", "filter"),
     ensembles.TopFeaturesClassifier: ("estimator", "ranking", "support", "percent"),
 }
 
@@ -32,7 +34,11 @@ def state_of(model: Any) -> State:
         state["labels"] = [x if isinstance(x, str | int | float) else str(x) for x in labels]
     match model:
         case ensembles.RandomProjectionEnsemble():
-            state |= {"encoder": asdict(model.scaling_), "matrices": model.components_}
+            state["encoder"] = asdict(model.scaling_)
+            state["matrices"] = [
+                asdict(step) if isinstance(step, RandomProjection) else step.matrix  # type: ignore[union-attr]
+                for step in model.steps_
+            ]
         case ensembles.AdaptiveProjectionEnsemble():
             state |= {"choices": model.winners_, "scaler": asdict(model.summary_)}
             state["matrices"] = [step.matrix for step in model.steps_]
@@ -55,7 +61,18 @@ def restore(model: Learner, state: State) -> None:
     match model:
         case ensembles.RandomProjectionEnsemble():
             model.scaling_ = Scaling(**state["encoder"])
-            model.steps_ = list(map(Projection, state["matrices"]))
+            # Format 1 holds each matrix, and format 2 its seed.
+            model.steps_ = [
+                RandomProjection(**each) if isinstance(each, dict) else Projection(each)
+                for each in state["matrices"]
+            ]
+            for step, member in zip(model.steps_, model.estimators_, strict=True):
+                inputs = len(state["encoder"]["mean"])
+                if (step.outputs, getattr(step, "inputs", inputs)) != (
+                    member.n_features_in_,
+                    inputs,
+                ):
+                    raise ValueError("a projection does not fit its member")
         case ensembles.AdaptiveProjectionEnsemble():
             model.winners_, model.summary_ = state["choices"], Summary(**state["scaler"])
             model.steps_ = list(map(Projection, state["matrices"], state["columns"]))

@@ -1,6 +1,7 @@
 """Every estimator of ours that a configuration string or a model file can name."""
 
 from wekarp import ensembles, learners
+from wekarp.ensembles.filtered import FilteredClassifier
 from wekarp.ensembles.meta import MetaLearner
 from wekarp.learners.base import Learner
 from wekarp.learners.named import NamedLearner
@@ -12,6 +13,8 @@ ESTIMATORS: dict[str, type[Learner]] = {
     if isinstance(kind := getattr(package, name), type) and issubclass(kind, Learner)
 }
 IN_PYTHON = [kind for kind in ESTIMATORS.values() if issubclass(kind, MetaLearner)]
+# A string means this one only if its base does not exist in Java.
+ESTIMATORS[FilteredClassifier.__name__] = FilteredClassifier
 IN_JAVA = {k.weka_class: k for k in ESTIMATORS.values() if issubclass(k, NamedLearner)}
 
 

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Callable
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Any
 
+from wekarp.ensembles.filtered import FilteredClassifier
 from wekarp.ensembles.meta import MetaLearner
 from wekarp.errors import SchemeError
 from wekarp.jvm.model import full_scheme
@@ -56,18 +57,18 @@ def read_scheme(text: str, importer: Importer | None = None) -> Learner:
         if words[1:]:
             raise SchemeError(f"{words[0]} takes no options. Set its parameters in its module.")
         return as_learner(importer(words[0]))
-    if words and (kind := python_class(words[0])):
+    kind = python_class(words[0]) if words else None
+    if kind is None and (alone := _python_alone(words)):
+        kind = FilteredClassifier
+        if not f".{kind.weka_class}".endswith(f".{words[0].removeprefix('.')}"):
+            raise SchemeError(
+                f"{words[0]} is WEKA's, and needs a base that exists in Java. {alone} is Python "
+                "alone; make it the outer classifier, or the base of a FilteredClassifier."
+            )
+    if kind is not None:
         estimator = kind(**_parameters(kind, words[1:], importer, strict=True))
         estimator.scheme_key()  # Refuses an unknown ranker now rather than in the first fold.
         return estimator
-    if own := next((b for a, b in pairwise(words) if a == "-W" and _IMPORT.fullmatch(b)), None):
-        raise SchemeError(f"{words[0]} is WEKA's, and needs a base that exists in Java, not {own}.")
-    for kind in IN_PYTHON:
-        if kind.weka_class.startswith("wekarp.") and kind.__name__ in " ".join(words[1:]):
-            raise SchemeError(
-                f"{words[0]} is WEKA's, and needs a base that exists in Java. {kind.__name__} is "
-                "Python alone; make it the outer classifier instead."
-            )
     scheme = full_scheme(text)
     name, *options = split_options(scheme)
     if named := IN_JAVA.get(name):
@@ -90,6 +91,13 @@ def to_scheme(estimator: Any) -> str:
     'weka.classifiers.bayes.NaiveBayes -K'
     """
     return as_learner(estimator).scheme_text()
+
+
+def _python_alone(words: list[str]) -> str | None:
+    """Return the name of a nested classifier that has no twin in Java, if there is one."""
+    imports = (name for flag, name in pairwise(words) if flag == "-W" and _IMPORT.fullmatch(name))
+    names = (kind.__name__ for kind in IN_PYTHON if kind.weka_class.startswith("wekarp."))
+    return next(chain(imports, (name for name in names if name in " ".join(words[1:]))), None)
 
 
 def _parameters(

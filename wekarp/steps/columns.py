@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wekarp.data.limits import Limit
-from wekarp.data.table import Table
+from wekarp.data.table import Outline, Table
 from wekarp.errors import DataError
 from wekarp.jvm import Attribute, Header
 from wekarp.jvm.instances import Floats
@@ -42,12 +42,13 @@ def unit_of(values: Floats) -> Floats:
 
 def finite_features(table: Table) -> Floats:
     """Return the features, refusing infinite values, which have no mean, range or projection."""
-    if not table.is_plain and (infinite := np.isinf(table.features).any(axis=0)).any():
+    features = table.features
+    if not table.is_plain and (infinite := np.isinf(features).any(axis=0)).any():
         raise DataError(
             f"{table.header.features[infinite.argmax()].name!r} holds an infinite value, which "
             "this classifier cannot use. Replace it with a number or with a missing value."
         )
-    return table.features
+    return features
 
 
 def sources(label_counts: Sequence[int]) -> NDArray[np.intp]:
@@ -55,8 +56,9 @@ def sources(label_counts: Sequence[int]) -> NDArray[np.intp]:
     return np.repeat(np.arange(len(label_counts)), np.maximum(label_counts, 1))
 
 
-def check_indicators(header: Header, rows: int) -> int:
+def check_indicators(outline: Outline) -> int:
     """Return the number of columns that `indicators` makes, or refuse so many values."""
+    header, rows, _ = outline
     counts, limit = header.label_counts, Limit.of()
     width = sum(max(count, 1) for count in counts)
     if any(counts) and rows * width > limit.values:
@@ -71,7 +73,7 @@ def indicators(table: Table, missing_label: float = np.nan) -> Floats:
     features, counts = finite_features(table), table.header.label_counts
     if not any(counts):
         return features
-    check_indicators(table.header, len(table))
+    check_indicators(table.outline)
     wide = features[:, sources(counts)]
     first = 0
     for count in counts:

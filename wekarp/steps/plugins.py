@@ -96,7 +96,7 @@ class OwnOracle:
 
 def own_scores(function: Callable[..., Any], rows: Table) -> Floats:
     """Return a score for each column; larger is better, and NaN is worst."""
-    found = function(rows.features.copy(), typed_labels(rows))
+    found = function(rows.matrix.copy(), typed_labels(rows))
     is_pair = isinstance(found, tuple | list) and len(found) == 2 and np.ndim(found[0]) == 1
     scores = np.asarray(found[0] if is_pair else found, dtype=np.float64)
     if scores.shape != (width := len(rows.header.features),):
@@ -109,12 +109,12 @@ def _fitted(part: Any, rows: Table, seed: int) -> Any:
     kinds = [each.kind for each in _parameters(copy.fit).values()]
     positional = sum(kind <= inspect.Parameter.POSITIONAL_OR_KEYWORD for kind in kinds)
     takes_y = positional > 1 or inspect.Parameter.VAR_POSITIONAL in kinds
-    copy.fit(rows.features.copy(), *([typed_labels(rows)] if takes_y else []))
+    copy.fit(rows.matrix.copy(), *([typed_labels(rows)] if takes_y else []))
     return copy
 
 
 def _transformed(transformer: Any, rows: Table) -> Floats:
-    found = transformer.transform(rows.features.copy())
+    found = transformer.transform(rows.matrix.copy())
     values = np.asarray(found.toarray() if hasattr(found, "toarray") else found, np.float64)
     if values.ndim != 2 or len(values) != len(rows) or not values.shape[1]:
         raise _fault(transformer, "transform", f"a table of {len(rows)} rows", values.shape)
@@ -124,7 +124,7 @@ def _transformed(transformer: Any, rows: Table) -> Floats:
 
 
 def _regions(oracle: Any, rows: Table) -> "pd.Index[Any]":
-    names = np.asarray(oracle.predict(rows.features.copy()))
+    names = np.asarray(oracle.predict(rows.matrix.copy()))
     if names.shape != (len(rows),):
         raise _fault(oracle, "predict", f"a region for each of {len(rows)} rows", names.shape)
     if names.dtype.kind == "f" and (names % 1 != 0).any():

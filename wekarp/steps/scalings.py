@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from wekarp.data.table import Table
 from wekarp.errors import DataError
@@ -34,6 +35,11 @@ class Scaling:
 
     @classmethod
     def fit(cls, rows: Table, scale: str = "none") -> "Scaling":
+        if scale == "none" and (matrix := _sparse_numbers(rows)) is not None:
+            width, known = matrix.shape[1], ~np.isnan(matrix.data)
+            sums = np.bincount(matrix.indices[known], matrix.data[known], width)
+            counts = len(rows) - np.bincount(matrix.indices[~known], minlength=width)
+            return cls(sums / np.maximum(counts, 1))
         with np.errstate(over="ignore", invalid="ignore"):
             mean = means(indicators(rows))
             if scale == "none":
@@ -65,8 +71,13 @@ class Scaling:
         return (values - self.shift) / self.spread
 
     def apply(self, rows: Table) -> Table:
-        is_idle = self.shift is None and rows.is_plain
-        return rows if is_idle else numeric_table(self.values(rows), rows)
+        if self.shift is None and rows.is_plain:
+            return rows
+        if self.shift is not None or self.mean is None or (matrix := _sparse_numbers(rows)) is None:
+            return numeric_table(self.values(rows), rows)
+        filled = matrix.copy()
+        filled.data = np.where(np.isnan(matrix.data), self.mean[matrix.indices], matrix.data)
+        return Table(rows.header, filled, rows.target, rows.weights, rows.sparse)
 
 
 @dataclass(frozen=True)
@@ -107,6 +118,13 @@ class Summary:
             knots, first, count = np.unique(column, return_index=True, return_counts=True)
             curves.append((knots, (2 * first + count - 1) / (len(column) - 1) - 1))
         return curves
+
+
+def _sparse_numbers(rows: Table) -> csr_array | None:
+    if not rows.is_sparse or any(rows.header.label_counts):
+        return None
+    matrix = rows.matrix
+    return matrix if isinstance(matrix, csr_array) and not np.isinf(matrix.data).any() else None
 
 
 def _finite(figures: Floats) -> Floats:

@@ -3,14 +3,16 @@
 import re
 from collections.abc import Sequence
 from functools import cache
+from itertools import pairwise
 
 from wekarp.errors import SchemeError
-from wekarp.jvm.classes import classes_named, uses_files_or_variables
+from wekarp.jvm.classes import classes_named, is_part, uses_files_or_variables
 from wekarp.jvm.options import split_options
 
 _LOADS_MODEL = "load a serialised model"
 _USES_FILE = "read or write a file"
 _DEEPEST = 20
+_FLAGS_THAT_TAKE_CLASSES = ("-A", "-B", "-C", "-E", "-F", "-K", "-M", "-Q", "-S", "-W")
 # What a class would do, and the flags that make it do so; with no flags, it always does.
 _RISKS = {
     "weka.attributeSelection.ClassifierSubsetEval": (_USES_FILE, ("-H",)),
@@ -65,6 +67,16 @@ def _check(tokens: Sequence[str], any_flag: bool, depth: int) -> None:
             own = _own_flags(tokens, position)
             if given := [flag for flag in flags if any_flag or flag in own]:
                 raise _refusal(f"{short} {given[0]}", harm)
+    for flag, value in pairwise(tokens):
+        if flag.startswith("-"):
+            _check_is_part(flag, next(iter(value.split()), ""))
+
+
+def _check_is_part(flag: str, name: str) -> None:
+    classes = classes_named(name)
+    is_meant = "." in name or flag in _FLAGS_THAT_TAKE_CLASSES
+    if classes and is_meant and name != "java.lang.Math" and not any(map(is_part, classes)):
+        raise SchemeError(f"{name} is not a WEKA classifier, a filter or a part of one.")
 
 
 def _inner_tokens(token: str) -> list[str]:

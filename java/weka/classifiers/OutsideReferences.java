@@ -52,7 +52,7 @@ public final class OutsideReferences extends ObjectOutputStream {
     }
     if (part instanceof StringToWordVector) {
       File file = ((StringToWordVector) part).getDictionaryFileToSaveTo();
-      boolean unset = file == null || file.getPath().equals("-- set me --");
+      boolean unset = file == null || file.getPath().matches("(-- set me --)?");
       return unset ? null : "the file " + file;
     }
     if (part instanceof NumericTransform) {

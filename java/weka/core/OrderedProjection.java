@@ -37,8 +37,31 @@ public final class OrderedProjection {
 
   /** Projects complete numeric features into a table like header: the outputs, then the class. */
   public Instances apply(Instances data, Instances header) {
-    Instances projected = new Instances(header, data.numInstances());
+    double[][] sums = new double[data.numInstances()][outputs + 1];
+    sumInto(sums, 0, data);
+    return asRows(sums, data, header);
+  }
+
+  /** Returns the sums as rows like header, with the classes and weights of the original rows. */
+  static Instances asRows(double[][] sums, Instances data, Instances header) {
+    Instances projected = new Instances(header, sums.length);
+    for (int r = 0; r < sums.length; r++) {
+      Instance row = data.instance(r);
+      sums[r][header.classIndex()] = row.value(data.classIndex());
+      projected.add(new DenseInstance(row.weight(), sums[r]));
+    }
+    return projected;
+  }
+
+  /** Puts each row's outputs in its sums, which are zero, from an offset on. */
+  void sumInto(double[][] sums, int offset, Instances data) {
     int classIndex = data.classIndex();
+    if (chosen == null && !data.isEmpty() && data.firstInstance() instanceof SparseInstance) {
+      for (int r = 0; r < sums.length; r++) {
+        System.arraycopy(sumOfStored(data.instance(r), classIndex), 0, sums[r], offset, outputs);
+      }
+      return;
+    }
     int[] positions = new int[inputs];
     Arrays.setAll(positions, j -> {
       int feature = chosen == null ? j : chosen[j];
@@ -52,19 +75,33 @@ public final class OrderedProjection {
       double[][] out = new double[in.length][];
       for (int t = 0; t < in.length; t++) {
         in[t] = BulkRows.valuesOf(data.instance(first + t));
-        out[t] = new double[outputs + 1];
-        out[t][outputs] = in[t][classIndex];
+        out[t] = offset == 0 ? sums[first + t] : new double[outputs];
       }
       if (alongRows) {
         sumAlongRows(in, positions, out);
       } else {
         sumAlongOutputs(in, positions, out);
       }
-      for (int t = 0; t < in.length; t++) {
-        projected.add(new DenseInstance(data.instance(first + t).weight(), out[t]));
+      for (int t = 0; t < in.length && offset > 0; t++) {
+        System.arraycopy(out[t], 0, sums[first + t], offset, outputs);
       }
     }
-    return projected;
+  }
+
+  /** Leaving out the zeros changes no sum. */
+  private double[] sumOfStored(Instance row, int classIndex) {
+    double[] sums = new double[outputs];
+    for (int v = 0; v < row.numValues(); v++) {
+      int attribute = row.index(v);
+      if (attribute != classIndex) {
+        double value = row.valueSparse(v);
+        double[] column = columns[attribute < classIndex ? attribute : attribute - 1];
+        for (int i = 0; i < outputs; i++) {
+          sums[i] += value * column[i];
+        }
+      }
+    }
+    return sums;
   }
 
   private void sumAlongOutputs(double[][] in, int[] positions, double[][] out) {

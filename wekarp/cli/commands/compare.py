@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from wekarp.cli import running
-from wekarp.cli.options import Encoding, Ignore, Target, Traceback
+from wekarp.cli.options import Encoding, Ignore, Target, Text, Traceback
 
 DEFAULT_SCHEMES = (
     "IB1",
@@ -49,6 +49,7 @@ def compare(
     target: Target = None,
     ignore: Ignore = None,
     encoding: Encoding = None,
+    text: Text = None,
     output: running.Output = None,
     jobs: running.Jobs = -1,
     scheduler: running.Scheduler = None,
@@ -62,9 +63,11 @@ def compare(
 
     protocol = Protocol.of_flags(runs, folds, split, preserve_order, reseed)
     learners = label_learners(
-        [_split_name(text) for text in schemes or DEFAULT_SCHEMES], typed_scheme
+        [_split_name(each) for each in schemes or DEFAULT_SCHEMES], typed_scheme
     )
-    datasets = load_datasets(data, output, target=target, ignore=ignore, encoding=encoding)
+    datasets = load_datasets(
+        data, output, target=target, ignore=ignore, encoding=encoding, text=text
+    )
     results = run_experiment(
         learners, datasets, protocol, output=output, n_jobs=jobs, client=scheduler, progress=True
     )

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from wekarp.cli.options import Encoding, Ignore, Target
+from wekarp.cli.options import Encoding, Ignore, Target, Text
 from wekarp.files import check_output
 
 
@@ -19,6 +19,7 @@ def convert(
     target: Target = None,
     ignore: Ignore = None,
     encoding: Encoding = None,
+    text: Text = None,
 ) -> None:
     """Convert a data file between ARFF, CSV, TSV and xlsx."""
     from wekarp.data import load
@@ -26,7 +27,7 @@ def convert(
 
     check_output(output, source)
     check_format(output)
-    dataset = load(source, target=target, ignore=ignore, encoding=encoding)
+    dataset = load(source, target=target, ignore=ignore, encoding=encoding, text=text)
     write(dataset, output)
     columns = len(dataset.table.header.attributes)
     print(f"Wrote {output}: {len(dataset):,} rows of {columns:,} columns.", file=sys.stderr)

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from wekarp.cli import running
-from wekarp.cli.options import Encoding, Ignore, Scheme, Target, Traceback
+from wekarp.cli.options import Encoding, Ignore, Scheme, Target, Text, Traceback
 from wekarp.files import check_output
 
 
@@ -26,6 +26,7 @@ def evaluate(
     target: Target = None,
     ignore: Ignore = None,
     encoding: Encoding = None,
+    text: Text = None,
     predictions: Annotated[
         Path | None,
         typer.Option(metavar="OUT.csv", help="Write each test row's prediction to this file."),
@@ -64,6 +65,7 @@ def evaluate(
             target=target,
             ignore=ignore,
             encoding=encoding,
+            text=text,
         )
         if as_json:
             print(json.dumps(result.to_dict(), indent=2, allow_nan=False), flush=True)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from wekarp.cli.options import Encoding, Ignore, Scheme, Target, Traceback
+from wekarp.cli.options import Encoding, Ignore, Scheme, Target, Text, Traceback
 from wekarp.files import check_output
 
 
@@ -20,6 +20,7 @@ def train(
     target: Target = None,
     ignore: Ignore = None,
     encoding: Encoding = None,
+    text: Text = None,
     traceback: Traceback = False,
 ) -> None:
     """Train a classifier on all of a data set, and save it for predict."""
@@ -32,10 +33,10 @@ def train(
     check_output(output, data)
     learner = typed_scheme(scheme)
     check_storable(learner)
-    dataset = as_dataset(data, target=target, ignore=ignore, encoding=encoding)
+    dataset = as_dataset(data, target=target, ignore=ignore, encoding=encoding, text=text)
     table = dataset.table
     check_learnable(table, dataset.name)
-    learner.check_data(table.header, len(table))
+    learner.check_data(table.outline)
     write_model(interruptible(lambda: learner.fit_table(table)), output, dataset.ignored)
     print(
         f"Wrote {output}: trained on {len(table.labelled()):,} rows of "

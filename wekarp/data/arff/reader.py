@@ -59,18 +59,27 @@ class ArffReader:
         except ParseFailure as failure:
             message = f"WEKA cannot read this declaration: {failure.reason}."
             raise self._fault(failure.line, message) from None
+        self._is_sparse = self._starts_sparse()
         self.relation = self._parser.relation
         self.names = [attribute.name for attribute in self._parser.attributes]
         self.target = next((name for name in reversed(self._outputs) if name in self.names), None)
 
     def check_size(self) -> None:
-        self._file.check_size(len(self.names), self._header_lines)
+        self._file.check_size(len(self.names), self._header_lines, self._is_sparse)
+
+    def _starts_sparse(self) -> bool:
+        """The rows are held sparsely if the first is written so."""
+        while not (first := _CONTENT.search(self._first_rows or "")):
+            if (passage := next(self._passages, None)) is None:
+                return False
+            self._header_lines, self._first_rows = passage
+        return first[0].lstrip().startswith("{")
 
     def read(self, kept: Sequence[int], class_position: int) -> Block:
         return join(self.blocks(), kept)
 
     def blocks(self, like: Header | None = None) -> Iterator[Block]:
-        most = max(1, VALUES_PER_BLOCK // len(self.names))
+        most = max(1, VALUES_PER_BLOCK // (8 if self._is_sparse else len(self.names)))
         yield Block(self._parser.attributes, np.empty((0, len(self.names))))
         for first, text in chain([(self._header_lines, self._first_rows or "")], self._passages):
             if not text.isascii() and UNDECODED.search(text):
@@ -79,7 +88,7 @@ class ArffReader:
             if "@" in text and len(self.names) > 1:
                 text = _END.sub("", text)
             try:
-                for rows in self._parser.rows(text, most):
+                for rows in self._parser.rows(text, most, not self._is_sparse):
                     lines = rows.lines + (first - 1)
                     yield Block(rows.attributes, rows.values, rows.weights, rows.sparse, lines)
             except ParseFailure as failure:

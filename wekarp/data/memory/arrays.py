@@ -6,7 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+from pandas.api.types import infer_dtype
+from scipy.sparse import issparse
 
+from wekarp.data import matrices
+from wekarp.data.limits import Limit
 from wekarp.data.matching import Matcher
 from wekarp.data.memory import frames
 from wekarp.data.table import Table
@@ -28,9 +32,17 @@ def table_for_fit(
     sample_weight: ArrayLike | None = None,
     relation: str = "data",
     from_class: Callable[[str, Any], tuple[Attribute, Any]] = frames.from_labels,
+    reads_text: bool = False,
 ) -> Table:
     """Return training rows with the class last. Its labels are ``declared_labels(y)``, as text."""
-    block = frames.from_frame(frames.as_frame(X))
+    if issparse(X):
+        block = frames.from_sparse(X, Limit.of())
+    else:
+        frame = frames.as_frame(X)
+        block = frames.from_frame(frame)
+        if reads_text and not any(each.kind == "string" for each in block.attributes):
+            words = (at for at, (_, x) in enumerate(frame.items()) if infer_dtype(x) == "string")
+            block = block.with_strings(words)
     attribute, target = from_class(class_name(y, block.names), pd.Series(y))
     if len(target) != len(block):
         raise DataError(
@@ -40,14 +52,21 @@ def table_for_fit(
         raise DataError(infinity)
     return Table(
         Header(relation, (*block.attributes, attribute), len(block.attributes)),
-        np.array(block.values, order="C"),
+        block.values if issparse(X) else np.array(block.values, order="C"),
         target,
         frames.check_weights(sample_weight, len(block), "sample_weight"),
+        block.sparse,
     )
 
 
 def table_for_predict(X: Any, header: Header) -> Table:
     """Return rows with no class: a DataFrame matched by name and label, an array by position."""
+    if issparse(X) and not any(header.label_counts):
+        block = frames.from_sparse(X, Limit.of())
+        if infinity := block.first_infinity("X", range(len(block.attributes))):
+            raise DataError(infinity)
+        return Table(header, block.values, np.full(len(block), np.nan), None, block.sparse)
+    X = matrices.dense(matrices.as_sparse(X)) if issparse(X) else X
     like = {attribute.name: attribute for attribute in header.features}
     frame = frames.as_frame(X)
     # As in scikit-learn, only columns that are named by strings have names.

@@ -3,15 +3,15 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
-import scipy.sparse
 from numpy.typing import ArrayLike
 from pandas.api import types
 
-from wekarp.data import dates, spelling
+from wekarp.data import dates, matrices, spelling
 from wekarp.data.block import Block, Floats, recode
 from wekarp.data.labels import are_class_codes, are_identifiers, label_text
 from wekarp.data.limits import Limit
@@ -27,25 +27,29 @@ def default_names(count: int) -> list[str]:
     return [f"att{number}" for number in range(1, count + 1)]
 
 
-def dense(array: Any, limit: Limit | None) -> np.ndarray:
-    """Return a list, an array or a sparse array as a two-dimensional array."""
-    if scipy.sparse.issparse(array):
-        sparse: Any = array
-        (limit or Limit.of()).check_shape("The sparse array", sparse.shape[0], sparse.shape[-1])
-        array = sparse.toarray()
-    result = np.asarray(array)
-    if result.dtype.kind in "US" and not isinstance(array, np.ndarray):
-        result = np.asarray(array, dtype=object)  # Numbers beside text must stay numbers.
-    if result.ndim != 2:
-        raise DataError(f"The data must be a table of rows and columns; got shape {result.shape}.")
-    return result
-
-
-def as_frame(data: Any, limit: Limit | None = None) -> pd.DataFrame:
+def as_frame(data: Any) -> pd.DataFrame:
     if isinstance(data, pd.DataFrame):
         return data
-    array = dense(data, limit)
+    array = np.asarray(data)
+    if array.dtype.kind in "US" and not isinstance(data, np.ndarray):
+        array = np.asarray(data, dtype=object)  # Numbers beside text must stay numbers.
+    if array.ndim != 2:
+        raise DataError(f"The data must be a table of rows and columns; got shape {array.shape}.")
     return pd.DataFrame(array, columns=default_names(array.shape[1]))
+
+
+def from_sparse(array: Any, limit: Limit) -> Block:
+    if array.ndim != 2:
+        raise DataError(f"The data must be a table of rows and columns; got shape {array.shape}.")
+    limit.check_shape("The sparse array", 0, array.shape[1])
+    limit.check_stored("The sparse array", max(array.nnz, 4 * array.shape[0]))
+    flags = np.ones(array.shape[0], bool)
+    return Block(_numbered(array.shape[1]), matrices.as_sparse(array), sparse=flags)
+
+
+@lru_cache(maxsize=1)
+def _numbered(count: int) -> tuple[Attribute, ...]:
+    return tuple(map(Attribute, default_names(count)))
 
 
 def column_names(frame: pd.DataFrame) -> list[str]:
@@ -58,7 +62,7 @@ def column_names(frame: pd.DataFrame) -> list[str]:
 def from_frame(frame: pd.DataFrame, like: Mapping[str, Attribute] | None = None) -> Block:
     """Convert every column. Those that are nominal in `like` are read as labels."""
     names, like = column_names(frame), like or {}
-    nominal = {name for name in names if name in like and like[name].kind == "nominal"}
+    nominal = {name for name in names if name in like and like[name].kind in ("nominal", "string")}
     if not nominal and all(isinstance(t, np.dtype) and t.kind in "fiu" for t in frame.dtypes):
         return Block(tuple(map(Attribute, names)), frame.to_numpy(np.float64))
     values = np.empty(frame.shape)

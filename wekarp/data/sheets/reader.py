@@ -9,7 +9,7 @@ from itertools import chain, islice
 import numpy as np
 import pandas as pd
 
-from wekarp.data import spelling
+from wekarp.data import matrices, spelling
 from wekarp.data.block import VALUES_PER_BLOCK, Block, Floats, join, recode
 from wekarp.data.memory.frames import default_names, respelt
 from wekarp.data.sheets.columns import TextColumn, Typed, not_a_date, not_a_number
@@ -67,16 +67,17 @@ class SheetReader:
             # A column turned out to be text after some of it had been read as numbers.
             blocks = list(self._guessed_blocks(kept, text))
         whole = join((blocks.pop(0) for _ in range(len(blocks))), range(len(kept)))
+        values = matrices.dense(whole.values)
         attributes, lines = list(whole.attributes), np.asarray(whole.lines)
         for column, position in enumerate(kept):
             if position in text:
-                attributes[column], whole.values[:, column] = TextColumn(
+                attributes[column], values[:, column] = TextColumn(
                     attributes[column],
-                    whole.values[:, column],
+                    values[:, column],
                     self._mark or ".",
                     lambda row: self._place(lines[row]),
                 ).typed(is_class=position == class_position)
-        empty = np.flatnonzero(np.isnan(whole.values).all(axis=0))
+        empty = np.flatnonzero(np.isnan(values).all(axis=0))
         if len(whole) and len(empty):
             names = listed([attributes[column].name for column in empty])
             message = f"{self._records.path} has no values under {names}."

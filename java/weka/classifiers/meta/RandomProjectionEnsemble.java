@@ -11,9 +11,10 @@ import weka.core.Attribute;
 import weka.core.Capabilities;
 import weka.core.Capabilities.Capability;
 import weka.core.DenseInstance;
-import weka.core.Instance;
 import weka.core.Instances;
 import weka.core.Option;
+import weka.core.OrderedProjection;
+import weka.core.RandomMatrix;
 import weka.core.SelectedTag;
 import weka.core.TechnicalInformation;
 import weka.core.TechnicalInformation.Field;
@@ -22,12 +23,16 @@ import weka.core.TechnicalInformation.Field;
 public class RandomProjectionEnsemble extends VotingEnsemble {
   private static final long serialVersionUID = 1L;
   private static final int USUAL_PERCENT = 50;
-  private static final long MOST_ENTRIES = 1L << 28;
-  private static final List<String> DISTRIBUTIONS = List.of("gaussian", "bernoulli");
+
+  /** The GUI may ask for one row at a time, so all but the largest matrices stay in memory. */
+  private static final long MOST_KEPT = 1L << 25;
+  private static final List<String> DISTRIBUTIONS =
+      List.of("gaussian", "bernoulli", "sparse", "achlioptas");
   private static final List<String> SCALES = List.of("none", "minmax", "standard");
 
   private double percent = USUAL_PERCENT;
   private int numComponents;
+  private boolean autoComponents;
   private String distribution = DISTRIBUTIONS.get(0);
   private String scale = SCALES.get(0);
 
@@ -36,8 +41,11 @@ public class RandomProjectionEnsemble extends VotingEnsemble {
   private double[] shift;
   private double[] spread;
 
-  /** Members by inputs by outputs. */
+  private RandomMatrix[] projections;
+
+  /** Members by inputs by outputs, which models saved by 0.1.0 have in place of projections. */
   private double[][][] matrices;
+  private transient Instances encodedHeader;
   private Instances projectedHeader;
   private Classifier[] members;
 
@@ -84,28 +92,33 @@ public class RandomProjectionEnsemble extends VotingEnsemble {
   void learn(Instances rows) throws Exception {
     fitScale(FeatureColumns.withIndicators(rows));
     int inputs = mean.length;
-    int outputs =
-        numComponents > 0 ? numComponents : Math.max(1, (int) Math.floor(inputs * percent / 100));
-    require((long) inputs * outputs <= MOST_ENTRIES, "N",
-        "small enough for a matrix of " + MOST_ENTRIES + " entries", outputs);
+    int outputs = Math.max(1, (int) Math.floor(inputs * percent / 100));
+    if (autoComponents) {
+      // Johnson and Lindenstrauss's dimension for a distortion of 0.5.
+      outputs = Math.max(1, Math.min(outputs, (int) (48 * Math.log(rows.numInstances()))));
+    } else if (numComponents > 0) {
+      outputs = numComponents;
+    }
+    require(outputs <= 1_000_000, "N", "at most 1000000", outputs);
     projectedHeader = numericHeader(outputs, rows.classAttribute());
-    double[][] encoded = encode(rows);
-    Random[] generators = memberGenerators();
-    matrices = new double[generators.length][][];
-    members = new Classifier[generators.length];
+    encodedHeader = null;
+    Instances encoded = encode(rows);
+    int[] seeds = memberSeeds();
+    matrices = null;
+    projections = new RandomMatrix[seeds.length];
+    members = new Classifier[seeds.length];
     for (int m = 0; m < members.length; m++) {
-      Classifier base = seededBase(generators[m]);
-      matrices[m] = drawMatrix(generators[m], inputs, outputs);
-      members[m] = trained(base, project(encoded, matrices[m], rows));
+      projections[m] = new RandomMatrix(seeds[m], distribution, outputs, inputs, MOST_KEPT);
+      members[m] = trained(seededBase(new Random(seeds[m])), project(encoded, m));
     }
   }
 
   @Override
   double[][][] memberDistributions(Instances rows) throws Exception {
-    double[][] encoded = encode(rows);
+    Instances encoded = encode(rows);
     double[][][] answers = new double[members.length][][];
     for (int m = 0; m < members.length; m++) {
-      answers[m] = distributions(members[m], project(encoded, matrices[m], rows));
+      answers[m] = distributions(members[m], project(encoded, m));
     }
     return answers;
   }
@@ -142,48 +155,32 @@ public class RandomProjectionEnsemble extends VotingEnsemble {
     }
   }
 
-  private double[][] encode(Instances rows) {
+  private Instances encode(Instances rows) {
+    if (encodedHeader == null) {
+      encodedHeader = numericHeader(mean.length, rows.classAttribute());
+    }
     double[][] values = FeatureColumns.withIndicators(rows);
-    for (double[] row : values) {
-      Arrays.setAll(row, j -> ((Double.isNaN(row[j]) ? mean[j] : row[j]) - shift[j]) / spread[j]);
+    Instances encoded = new Instances(encodedHeader, values.length);
+    for (int r = 0; r < values.length; r++) {
+      double[] row = Arrays.copyOf(values[r], mean.length + 1);
+      for (int j = 0; j < mean.length; j++) {
+        row[j] = ((Double.isNaN(row[j]) ? mean[j] : row[j]) - shift[j]) / spread[j];
+      }
+      row[mean.length] = rows.instance(r).classValue();
+      encoded.add(new DenseInstance(rows.instance(r).weight(), row));
     }
-    return values;
+    return encoded;
   }
 
-  /** Draws one output's entries after another's, and gives each input's entries unit length. */
-  private double[][] drawMatrix(Random random, int inputs, int outputs) {
-    double[][] matrix = new double[inputs][outputs];
-    boolean gaussian = distribution.equals("gaussian");
-    for (int i = 0; i < outputs; i++) {
-      for (double[] column : matrix) {
-        column[i] = gaussian ? random.nextGaussian() : random.nextBoolean() ? 1 : -1;
-      }
+  private Instances project(Instances encoded, int member) {
+    if (matrices == null) {
+      return projections[member].apply(encoded, projectedHeader);
     }
-    for (double[] column : matrix) {
-      double length = Math.sqrt(FeatureColumns.squaredDeviations(column, 0));
-      Arrays.setAll(column, i -> column[i] / length);
-    }
-    return matrix;
-  }
-
-  /** Sums each output from the first input to the last, and adds the rows' classes and weights. */
-  private Instances project(double[][] encoded, double[][] matrix, Instances rows) {
-    Instances projected = new Instances(projectedHeader, encoded.length);
-    int outputs = projected.classIndex();
-    for (int r = 0; r < encoded.length; r++) {
-      double[] sums = new double[outputs + 1];
-      for (int j = 0; j < matrix.length; j++) {
-        double value = encoded[r][j];
-        double[] column = matrix[j];
-        for (int i = 0; i < outputs; i++) {
-          sums[i] += value * column[i];
-        }
-      }
-      Instance row = rows.instance(r);
-      sums[outputs] = row.classValue();
-      projected.add(new DenseInstance(row.weight(), sums));
-    }
-    return projected;
+    int inputs = mean.length;
+    double[] flat = new double[inputs * projectedHeader.classIndex()];
+    Arrays.setAll(flat, k -> matrices[member][k % inputs][k / inputs]);
+    return new OrderedProjection(flat, projectedHeader.classIndex(), inputs, null)
+        .apply(encoded, projectedHeader);
   }
 
   private static Instances numericHeader(int width, Attribute target) {
@@ -209,7 +206,7 @@ public class RandomProjectionEnsemble extends VotingEnsemble {
   List<Option> listOwnOptions() {
     return listOptionsAround(
         option("P", "percentage", percentTipText(), USUAL_PERCENT),
-        option("N", "number", numComponentsTipText(), 0),
+        option("N", "number|auto", numComponentsTipText(), 0),
         option("D", String.join("|", DISTRIBUTIONS), distributionTipText(), DISTRIBUTIONS.get(0)),
         option("scale", String.join("|", SCALES), scaleTipText(), SCALES.get(0)));
   }
@@ -217,7 +214,9 @@ public class RandomProjectionEnsemble extends VotingEnsemble {
   @Override
   void setOwnOptions(String[] options) throws Exception {
     percent = Double.parseDouble(take("P", options, USUAL_PERCENT));
-    numComponents = Integer.parseInt(take("N", options, 0));
+    String dimension = take("N", options, 0);
+    autoComponents = dimension.equals("auto");
+    numComponents = autoComponents ? 0 : Integer.parseInt(dimension);
     distribution = takeWord("D", options, DISTRIBUTIONS);
     scale = takeWord("scale", options, SCALES);
     super.setOwnOptions(options);
@@ -226,8 +225,8 @@ public class RandomProjectionEnsemble extends VotingEnsemble {
   @Override
   List<String> getOwnOptions() {
     List<String> options = new ArrayList<>(List.of("-P", numberText(percent)));
-    if (numComponents != 0) {
-      Collections.addAll(options, "-N", "" + numComponents);
+    if (autoComponents || numComponents != 0) {
+      Collections.addAll(options, "-N", autoComponents ? "auto" : "" + numComponents);
     }
     Collections.addAll(options, "-D", distribution, "-scale", scale);
     return getOptionsAround(options);
@@ -265,6 +264,19 @@ public class RandomProjectionEnsemble extends VotingEnsemble {
     return "The projections' dimension as a number. Unless it is 0, it overrides the percentage.";
   }
 
+  public boolean getAutoComponents() {
+    return autoComponents;
+  }
+
+  public void setAutoComponents(boolean autoComponents) {
+    this.autoComponents = autoComponents;
+  }
+
+  public String autoComponentsTipText() {
+    return "Take the Johnson-Lindenstrauss dimension for the training instances at a distortion"
+        + " of 0.5, or the percentage if that gives less.";
+  }
+
   public SelectedTag getDistribution() {
     return menu(DISTRIBUTIONS, distribution);
   }
@@ -274,8 +286,9 @@ public class RandomProjectionEnsemble extends VotingEnsemble {
   }
 
   public String distributionTipText() {
-    return "The matrices' entries, before each column is scaled to unit length: normal, or 1"
-        + " and -1.";
+    return "The matrices' entries. gaussian and bernoulli (1 and -1) fill the matrix, and each"
+        + " column is scaled to unit length. achlioptas fills a third of it, and sparse one entry"
+        + " in the square root of the number of columns.";
   }
 
   public SelectedTag getScale() {

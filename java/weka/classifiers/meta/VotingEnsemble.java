@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 import weka.classifiers.AbstractClassifier;
 import weka.classifiers.Classifier;
 import weka.core.Instances;
@@ -25,14 +26,14 @@ public abstract class VotingEnsemble extends NominalMetaClassifier {
   /** Returns each trained member's distributions for the rows. */
   abstract double[][][] memberDistributions(Instances rows) throws Exception;
 
-  /** Returns each member's generator. All their seeds are drawn before anything else. */
+  /** Returns each member's seed. All of them are drawn before anything else. */
+  int[] memberSeeds() {
+    Random random = new Random(seed);
+    return IntStream.range(0, numIterations).map(member -> random.nextInt()).toArray();
+  }
+
   Random[] memberGenerators() {
-    Random seeds = new Random(seed);
-    Random[] generators = new Random[numIterations];
-    for (int m = 0; m < generators.length; m++) {
-      generators[m] = new Random(seeds.nextInt());
-    }
-    return generators;
+    return IntStream.of(memberSeeds()).mapToObj(Random::new).toArray(Random[]::new);
   }
 
   /** Returns an untrained base. Its seed is a member's first draw, whether or not it takes one. */

@@ -11,6 +11,7 @@ import weka.core.BulkRows;
 import weka.core.Instance;
 import weka.core.Instances;
 import weka.core.SparseInstance;
+import weka.core.SparseRows;
 
 /**
  * WEKA's ARFF reader over a passage of rows. It also takes numpy's spellings of NaN and infinity,
@@ -21,6 +22,7 @@ public final class ArffRows extends ArffLoader.ArffReader {
   private static final int ALL_DECIMALS = 340;
 
   public double[] values;
+  public SparseRows stored;
   public double[] weights;
   public boolean[] sparse;
   public int[] lines;
@@ -107,22 +109,28 @@ public final class ArffRows extends ArffLoader.ArffReader {
     return written.toString().getBytes(StandardCharsets.UTF_8);
   }
 
-  /** Fills the public arrays with at most so many rows, and returns how many there were. */
-  public int read(int most) throws IOException {
+  /** Puts at most so many rows in values, or else in stored, and returns how many there were. */
+  public int read(int most, boolean dense) throws IOException {
     int width = template.numAttributes();
     m_Data = template.stringFreeStructure();
-    values = new double[most * width];
+    values = new double[dense ? most * width : 0];
+    stored = new SparseRows();
     weights = new double[most];
     sparse = new boolean[most];
     lines = new int[most];
     int count = 0;
     for (Instance row; count < most && (row = readInstance(m_Data)) != null; count++) {
-      System.arraycopy(BulkRows.valuesOf(row), 0, values, count * width, width);
+      if (dense) {
+        System.arraycopy(BulkRows.valuesOf(row), 0, values, count * width, width);
+      } else {
+        stored.add(row, -1);
+      }
       weights[count] = row.weight();
       sparse[count] = inSparseRow;
       lines[count] = rowLine;
     }
-    values = count == most ? values : Arrays.copyOf(values, count * width);
+    stored.trimmed();
+    values = count == most || !dense ? values : Arrays.copyOf(values, count * width);
     return count;
   }
 
@@ -180,11 +188,11 @@ public final class ArffRows extends ArffLoader.ArffReader {
   /** An omitted string would be whichever string WEKA met first, so it is missing instead. */
   @Override
   protected Instance getInstanceSparse(boolean flag) throws IOException {
+    if (m_stringAttIndices.isEmpty()) {
+      return super.getInstanceSparse(flag);
+    }
     Arrays.fill(m_IndicesBuffer, -1);
     Instance row = super.getInstanceSparse(flag);
-    if (m_stringAttIndices.isEmpty()) {
-      return row;
-    }
     double[] filled = row.toDoubleArray();
     for (int attribute : m_stringAttIndices) {
       if (Arrays.stream(m_IndicesBuffer).noneMatch(index -> index == attribute)) {
