@@ -17,7 +17,7 @@ from wekarp.data.writing import write
 from wekarp.ensembles.filtered import FilteredClassifier
 from wekarp.jvm.calls import java
 from wekarp.jvm.classes import classes_containing, is_a
-from wekarp.jvm.options import command_line, join_options
+from wekarp.jvm.options import command_line, join_options, split_options
 
 TEXT, IDS = SAMPLES / "cases" / "text-a.arff", SAMPLES / "cases" / "string-id-a.arff"
 WORDS = "FilteredClassifier -F StringToWordVector -W NaiveBayesMultinomial"
@@ -153,8 +153,10 @@ def test_every_stock_scheme_is_taken_as_the_gui_copies_it(kind, base):
                 if kind == "classifier"
                 else f"FilteredClassifier {join_options(['-F', copied])}"
             )
-            if copied.endswith("AddValues -C last -L"):
-                continue  # WEKA drops the empty value, and cannot read this itself.
+            try:
+                java("weka.core.Utils").forName(java(base), name, split_options(copied)[1:])
+            except java("java.lang.Exception"):
+                continue  # WEKA drops an empty value, and cannot read this itself.
             assert name in wekarp.to_scheme(scheme)
             taken += 1
     assert taken > 60
