@@ -59,9 +59,10 @@ def test_accuracy_by_size_equals_smaller_ensembles(halves, scheme):
 @pytest.mark.parametrize(
     ("scheme", "count"),
     [
+        ("J48", 0),
         ("RandomOracleEnsemble", 2),
         ("RandomProjectionEnsemble", 3),
-        ("AdaptiveProjectionEnsemble", 3),
+        ("FilteredClassifier -W AdaptiveProjectionEnsemble -- -I 3", 3),
     ],
 )
 def test_evaluate_saves_the_plots(cli, tmp_path, scheme, count):
@@ -69,13 +70,12 @@ def test_evaluate_saves_the_plots(cli, tmp_path, scheme, count):
         "evaluate", ARFF / "labor.arff", "-W", scheme, "--split", 66, "--plots", tmp_path / "p"
     )
     assert run.status == 0
-    assert [path.read_bytes()[:4] for path in tmp_path.glob("p/*.pdf")] == [b"%PDF"] * count
+    assert [path.read_bytes()[:4] for path in tmp_path.glob("p/*.pdf")] == [b"%PDF"] * (count + 3)
 
 
-def test_a_classifier_without_members_is_refused(cli, tmp_path):
-    run = cli("evaluate", ARFF / "iris.arff", "-W", "J48", "--plots", tmp_path)
-    assert (run.status, run.out) == (2, "")
-    assert "J48 has no members" in run.err
+def test_a_classifier_without_members_is_refused(halves):
+    with pytest.raises(wekarp.SchemeError, match="J48 has no members"):
+        diagnostics.member_predictions(wekarp.WekaClassifier("J48").fit(*halves[0]), halves[1][0])
 
 
 @pytest.mark.parametrize(

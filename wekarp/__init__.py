@@ -19,11 +19,12 @@ if TYPE_CHECKING:
         TopFeaturesClassifier,
         t_test_scores,
     )
-    from wekarp.experiment import Evaluation, WekaKFold, compare, evaluate
+    from wekarp.experiment import Evaluation, WekaKFold, compare, evaluate, sweep
     from wekarp.jvm import configure_jvm
     from wekarp.learners import IB1, Bagging, NaiveBayes, RandomSubSpace, WekaClassifier, WekaFilter
     from wekarp.models import load_model, save_model
-    from wekarp.results import Results, load_results
+    from wekarp.report import save_report
+    from wekarp.results import Results, check, load_results, save_results
     from wekarp.schemes import from_scheme, to_scheme
 
 __all__ = [
@@ -47,6 +48,7 @@ __all__ = [
     "WekarpError",
     "WekarpWarning",
     "__version__",
+    "check",
     "compare",
     "configure_jvm",
     "diagnostics",
@@ -57,7 +59,10 @@ __all__ = [
     "load_results",
     "plots",
     "save_model",
+    "save_report",
+    "save_results",
     "stats",
+    "sweep",
     "t_test_scores",
     "to_scheme",
 ]
@@ -72,11 +77,12 @@ _HOMES = {
         "TopFeaturesClassifier",
         "t_test_scores",
     ),
-    "experiment": ("Evaluation", "WekaKFold", "compare", "evaluate"),
+    "experiment": ("Evaluation", "WekaKFold", "compare", "evaluate", "sweep"),
+    "report": ("save_report",),
     "jvm": ("configure_jvm",),
     "learners": ("IB1", "Bagging", "NaiveBayes", "RandomSubSpace", "WekaClassifier", "WekaFilter"),
     "models": ("load_model", "save_model"),
-    "results": ("Results", "load_results"),
+    "results": ("Results", "check", "load_results", "save_results"),
     "schemes": ("from_scheme", "to_scheme"),
 }
 

@@ -9,7 +9,7 @@ from support import ARFF, SAMPLES
 
 import wekarp
 from wekarp.experiment import recipes, runner
-from wekarp.experiment.store import FILE_NAME, Store
+from wekarp.experiment.store import STORE_FILE, Store
 
 IRIS, WINE = ARFF / "iris.arff", ARFF / "wine.arff"
 
@@ -84,7 +84,7 @@ def test_the_first_releases_folds_of_extreme_data_are_not_reused():
 @pytest.mark.parametrize("share", [0.999, 0.6, 0.3])
 def test_a_store_that_is_cut_short_keeps_its_whole_folds(fits, tmp_path, share):
     fits(runs=20)
-    path = tmp_path / "out" / FILE_NAME
+    path = tmp_path / "out" / STORE_FILE
     content = path.read_bytes()[: int(path.stat().st_size * share)]
     path.write_bytes(content)
     with pytest.warns(wekarp.WekarpWarning, match="whole folds are kept"):
@@ -98,7 +98,7 @@ def test_a_store_that_is_cut_short_keeps_its_whole_folds(fits, tmp_path, share):
 
 def test_the_stored_sample_is_still_read(tmp_path):
     sample = SAMPLES / "store" / "format-1.sqlite"
-    shutil.copy(sample, tmp_path / FILE_NAME)
+    shutil.copy(sample, tmp_path / STORE_FILE)
     resumed = wekarp.compare("NaiveBayes", IRIS, runs=2, folds=2, output=tmp_path)
     fresh = wekarp.compare("NaiveBayes", IRIS, runs=2, folds=2)
     assert_frame_equal(untimed(resumed), untimed(fresh))
@@ -117,7 +117,7 @@ def test_a_folder_in_use_is_refused(cli, tmp_path):
 
 
 def test_a_newer_or_damaged_store_is_left_alone(cli, tmp_path):
-    path = tmp_path / FILE_NAME
+    path = tmp_path / STORE_FILE
     with closing(sqlite3.connect(path)) as database:
         database.execute("PRAGMA user_version = 2")
     assert "Upgrade wekarp" in cli("compare", IRIS, "-W", "ZeroR", "-o", tmp_path).err

@@ -131,6 +131,21 @@ def test_latex_compiles_and_shows_the_names(cli, awkward, tmp_path, packages):
         assert name in shown
 
 
+def test_a_long_latex_table_breaks_across_pages_under_one_label(tmp_path):
+    require(shutil.which("pdflatex") and shutil.which("pdftotext"), "pdflatex and pdftotext")
+    long = Grid(["Set", "x"], [[f"row{n}", "1"] for n in range(100)], title="Long", notes=["End."])
+    tables = render([long, Grid(["y"], [["2"]], title="Short")], "latex", "my table")
+    (tmp_path / "paper.tex").write_text(
+        r"\documentclass{article}\usepackage{booktabs}\begin{document}"
+        f"See \\ref{{tab:my-table}} and \\ref{{tab:my-table-2}}.\n{tables}\\end{{document}}"
+    )
+    for _ in range(2):
+        log = subprocess.check_output(["pdflatex", "-halt-on-error", "paper.tex"], cwd=tmp_path)
+    shown = subprocess.check_output(["pdftotext", tmp_path / "paper.pdf", "-"], encoding="utf-8")
+    assert b"too large" not in log
+    assert ("See 1 and 2." in shown, shown.count("row"), shown.count("Table 1")) == (True, 100, 4)
+
+
 def test_latex_has_the_best_in_bold(cli):
     latex = cli("report", SAVED, "--format", "latex").out
     assert r"Glass & \textbf{69.95$\pm$8.43} & 49.45$\pm$9.50 & {*} & 69.66$\pm$8.42 \\" in latex

@@ -47,3 +47,22 @@ Scheme = Annotated[
 Traceback = Annotated[
     bool, typer.Option("--traceback", help="Show where in the code a failure arose.")
 ]
+Metric = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME",
+        help="One of the Experimenter's measures; or f1, balanced_accuracy, gmean, mcc, f1_macro, "
+        "precision_macro, recall_macro or auc_macro.  [default: Percent_correct]",
+    ),
+]
+Positive = Annotated[
+    str | None,
+    typer.Option(
+        metavar="LABEL",
+        help="The class that F, precision, recall and the areas concern, or minority.  "
+        "[default: the first]",
+    ),
+]
+Pooled = Annotated[
+    bool, typer.Option("--pooled", help="Measure each run's whole confusion matrix, not each fold.")
+]

@@ -1,5 +1,6 @@
 """The public Dataset, and the ways from a user's data to one."""
 
+import html
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -117,6 +118,11 @@ class Dataset:
         block = Block.of_table(self.table)
         return frames.to_frame(block.attributes, matrices.dense(block.values), datetimes=True)
 
+    def _repr_html_(self) -> str:
+        rows = Dataset.of_table(self.table.take(np.arange(min(len(self), 10)))).to_frame()
+        table = rows.to_html(max_cols=20, index=False)
+        return f"<p>{html.escape(repr(self).strip('<>'))}</p>{table}"
+
     def __len__(self) -> int:
         return len(self.table)
 
@@ -180,6 +186,7 @@ def load(
     block = block.with_strings(at for at, position in enumerate(kept) if position in texts)
     dataset = Dataset.of_table(to_table(block, reader.relation, kept.index(class_position)), path)
     dataset.ignored = tuple(np.delete(np.array(reader.names, dtype=object), kept))
+    dataset.ignored += source.ignored if is_dataset else ()
     dataset.infinity = block.first_infinity(name, range(len(kept)))
     return dataset
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wekarp.data import matrices, writing
-from wekarp.data.block import VALUES_PER_BLOCK, Floats
+from wekarp.data.block import VALUES_PER_BLOCK, Floats, join
 from wekarp.data.limits import Limit
 from wekarp.data.matching import Matcher
 from wekarp.data.sources import open_reader, split_name
@@ -72,6 +72,7 @@ def prediction_lines(
     header: Header,
     answers: Answers,
     delimiter: str,
+    after: Sequence[tuple[Attribute, Floats]] = (),
 ) -> str:
     """Return the lines below `heading`."""
     columns = [
@@ -79,17 +80,33 @@ def prediction_lines(
         *(writing.cells(*column) for column in others),
         writing.cells(header.target, answers.chosen),
         *(writing.cells(_NUMBER, column) for column in answers.distributions.T),
+        *(writing.cells(*column) for column in after),
     ]
     return writing.lines(columns, delimiter)
 
 
-def heading(others: Sequence[str], header: Header, delimiter: str) -> str:
-    """Return the line of names: row, the other columns, predicted, and p_LABEL for each class."""
-    own = ["row", "predicted", *(f"p_{label}" for label in header.classes)]
-    names = own[:1]
-    for name in others:
+def unused_columns(
+    path: Path, encoding: str | None, header: Header, ignored: Sequence[str]
+) -> list[tuple[Attribute, Floats]]:
+    """Return the columns of a file that a header does not have."""
+    trained = [attribute.name for attribute in header.attributes]
+    reader = open_reader(path, encoding, Limit.of(), [*trained, *ignored])
+    if len(reader.names) <= len(trained):
+        return []
+    blocks, used = list(reader.blocks(header)), set(trained)
+    block = join(blocks, [at for at, name in enumerate(blocks[0].names) if name not in used])
+    return [(each, matrices.column(block.values, at)) for at, each in enumerate(block.attributes)]
+
+
+def heading(
+    others: Sequence[str], header: Header, delimiter: str, after: Sequence[str] = ()
+) -> str:
+    """Return the line of names: row, others, predicted, p_LABEL for each class, and those after."""
+    own = ["predicted", *(f"p_{label}" for label in header.classes)]
+    names = ["row"]
+    for name in (*others, *after):
         while name in own or name in names:
             name += "_"
         names.append(name)
-    names += own[1:]
+    names[1 + len(others) : 1 + len(others)] = own
     return writing.lines([[writing.text_cell(name)] for name in names], delimiter)

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -40,11 +41,16 @@ def data_files(folder: StrPath) -> list[Path]:
     found = (
         path
         for path in Path(folder).iterdir()
-        if split_name(path)[1] in _DATA_SUFFIXES
-        and not path.name.startswith((".", "~$"))
-        and path.is_file()
+        if not path.name.startswith((".", "~$")) and path.is_file() and _holds_data(path)
     )
     return sorted(found, key=lambda path: path.name)  # Paths sort without case on Windows.
+
+
+def _holds_data(path: Path) -> bool:
+    if (suffix := split_name(path)[1]) == ".dat":  # KEEL's ending, and that of much else.
+        with suppress(DataError):
+            return starts_as_arff(TextFile(path, None, Limit.of()))
+    return suffix in _DATA_SUFFIXES
 
 
 def path_of(data: Any) -> Path | None:

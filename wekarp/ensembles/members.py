@@ -79,14 +79,6 @@ def opened(model: Any, X: Any) -> Opened:
     return Opened(model, X, np.asarray(model.classes_))
 
 
-def check_has_members(learner: Learner | None) -> None:
-    """Refuse, before it is fitted, one of ours that will have no members."""
-    while isinstance(learner, TopFeaturesClassifier | FilteredClassifier):
-        learner = learner.base_learner()
-    if not isinstance(learner, Ensemble | NamedEnsemble | SklearnLearner):
-        raise _no_members(learner)
-
-
 def _classifies(member: Any) -> bool:
     return (
         is_classifier(member) if hasattr(member, "__sklearn_tags__") else hasattr(member, "predict")

@@ -16,6 +16,7 @@ from threadpoolctl import ThreadpoolController
 from wekarp.data.table import Table
 from wekarp.errors import WekarpError
 from wekarp.experiment.folds import check_divisible, partitions
+from wekarp.experiment.scorers import Scorers, scores
 from wekarp.jvm.evaluation import fold_measures, model_measures
 from wekarp.jvm.folds import Partition
 from wekarp.learners.base import Learner
@@ -43,6 +44,8 @@ class Batch:
     learner: Learner
     protocol: Protocol
     cells: list[Cell]
+    given: dict[Cell, Partition] = field(default_factory=dict)
+    scorers: Scorers = field(default_factory=dict)
 
 
 @dataclass
@@ -80,22 +83,22 @@ class FoldRunner:
         with _thread_pools().limit(limits=1), _old_objects_left_alone():
             try:
                 for cell in batch.cells:
-                    outcome.measures[cell] = self.measure(
-                        batch.pair.scheme, batch.learner, batch.protocol, cell
-                    )
+                    outcome.measures[cell] = self.measure(batch, cell)
             except (Exception, SystemExit) as error:
                 outcome.failed(error)
         outcome.seconds = time.perf_counter() - start
         return outcome
 
-    def measure(self, label: str, learner: Learner, protocol: Protocol, cell: Cell) -> Measures:
-        """Return the Experimenter's measures of one fold."""
-        shift = protocol.seed_shift(cell.run)
-        if self._work_of != (label, shift):
-            self._work, self._work_of = SharedWork(self._table), (label, shift)
-        train, test = map(self._table.take, self._partition(protocol, cell))
+    def measure(self, batch: Batch, cell: Cell) -> Measures:
+        """Return the Experimenter's measures of one fold, and those of any scorers."""
+        shift = batch.protocol.seed_shift(cell.run)
+        if self._work_of != (batch.pair.scheme, shift):
+            self._work, self._work_of = SharedWork(self._table), (batch.pair.scheme, shift)
+        part = batch.given.get(cell) or self._partition(batch.protocol, cell)
+        train, test = map(self._table.take, part)
         with self._work.in_use():
-            return _measure(learner.reseeded(shift=shift) if shift else learner, train, test)
+            learner = batch.learner.reseeded(shift=shift) if shift else batch.learner
+            return _measure(learner, train, test, batch.scorers)
 
     def _partition(self, protocol: Protocol, cell: Cell) -> Partition:
         # A fold's shuffle depends on those before it, so a run can only be read forwards.
@@ -113,7 +116,8 @@ def measure_cells(
     """Return the measures of chosen (run, fold) cells. Cells in ascending order are quickest."""
     check_divisible(protocol, table, table.header.relation)
     runner = FoldRunner(table)
-    return [runner.measure("", learner, protocol, Cell(*cell)) for cell in cells]
+    batch = Batch(Pair("", ""), learner, protocol, [Cell(*cell) for cell in cells])
+    return [runner.measure(batch, cell) for cell in batch.cells]
 
 
 def describe(error: BaseException) -> str:
@@ -121,7 +125,7 @@ def describe(error: BaseException) -> str:
     return str(error) if isinstance(error, WekarpError) else f"{type(error).__name__}: {error}"
 
 
-def _measure(learner: Learner, train: Table, test: Table) -> Measures:
+def _measure(learner: Learner, train: Table, test: Table, scorers: Scorers) -> Measures:
     started = _clocks()
     model = learner.fit_table(train)
     fitted = _clocks()
@@ -138,7 +142,7 @@ def _measure(learner: Learner, train: Table, test: Table) -> Measures:
         measures[f"Elapsed_Time_{phase}"] = round(elapsed, 6)
         measures[f"UserCPU_Time_{phase}"] = round(cpu, 6)
         measures[f"UserCPU_Time_millis_{phase}"] = round(cpu * 1000, 3)
-    return measures
+    return measures | scores(scorers, model, test) if scorers else measures
 
 
 @contextmanager

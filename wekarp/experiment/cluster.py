@@ -98,7 +98,7 @@ class ClusterPool:
 
 def _with_own_code(batch: Batch) -> bytes:
     """Pickle a batch with the code of the user's modules, which other machines do not have."""
-    names = {name.partition(":")[0] for name in provenance(batch.learner).own_code}
+    names = {name.partition(":")[0] for name in provenance((batch.learner, batch.scorers)).own_code}
     names -= {"__main__", *cloudpickle.list_registry_pickle_by_value()}
     with ExitStack() as undo:
         for module in filter(None, map(sys.modules.get, names)):

@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -18,7 +19,9 @@ from wekarp.files import printable
 from wekarp.jvm import Attribute, interruptible
 from wekarp.jvm.answers import Answers
 from wekarp.jvm.evaluation import PooledScores, seconds_text
+from wekarp.jvm.instances import Floats
 from wekarp.learners.base import Learner
+from wekarp.results.grid import Grid, fixed
 
 # From this many on, the Explorer does not list the attributes.
 _MANY_ATTRIBUTES = 100
@@ -30,6 +33,7 @@ class HeldOut(NamedTuple):
     rows: NDArray[np.intp]
     target: NDArray[np.float64]
     answers: Answers
+    weights: NDArray[np.float64]
 
 
 class Fitted(NamedTuple):
@@ -133,13 +137,22 @@ class Evaluation:
             }
         )
 
-    def predictions_text(self) -> str:
-        """Return `predictions` as CSV."""
+    def predictions_text(self, carried: Sequence[tuple[Attribute, Floats]] = ()) -> str:
+        """Return `predictions` as CSV, followed by other columns of the file that was tested."""
         rows, fold, target, answers = self._in_file_order()
         header = self._table.header
-        others = [(Attribute("fold"), fold.astype(float)), (header.target, target)]
-        lines = prediction_lines(rows, others, header, answers, ",")
-        return heading(["fold", "actual"], header, ",") + lines
+        before = [(Attribute("fold"), fold.astype(float)), (header.target, target)]
+        after = [(attribute, values[rows]) for attribute, values in carried]
+        names = heading(["fold", "actual"], header, ",", [each.name for each, _ in carried])
+        return names + prediction_lines(rows, before, header, answers, ",", after)
+
+    def ranked(self, label: str) -> tuple[NDArray[np.bool_], Floats, Floats]:
+        """Return whether each labelled test row has this class, its score, and its weight."""
+        at = self.classes.index(label)
+        folds = ((x.target, x.answers.ranking[:, at], x.weights) for x in self.held_out)
+        target, scores, weights = map(np.concatenate, zip(*folds, strict=True))
+        known = ~np.isnan(target)
+        return target[known] == at, np.nan_to_num(scores[known]), weights[known]
 
     def _in_file_order(self) -> tuple[NDArray[np.intp], NDArray[np.intp], NDArray[Any], Answers]:
         """Return the test rows' numbers, folds, classes and answers."""
@@ -152,7 +165,7 @@ class Evaluation:
                 found.deciding,
                 found.ranking,
             )
-            for n, (rows, target, found) in enumerate(self.held_out, start=1)
+            for n, (rows, target, found, _) in enumerate(self.held_out, start=1)
         ]
         columns = list(map(np.concatenate, zip(*folds, strict=True)))
         rows, fold, target, *answers = (column[np.argsort(columns[0])] for column in columns)
@@ -192,6 +205,18 @@ class Evaluation:
         return (
             f"<Evaluation on {self._table.header.relation}, {self._mode.description}: "
             f"{self.percent_correct:.4f}% correct>"
+        )
+
+    def _repr_html_(self) -> str:
+        title = repr(self).strip("<>") + f", kappa {self.kappa:.4f}"
+        detail = [[str(x), *(fixed(v, 3) for v in row)] for x, row in self.per_class.iterrows()]
+        counts = [
+            [x, *map("{:g}".format, row)]
+            for x, row in zip(self.classes, self.confusion_matrix, strict=True)
+        ]
+        return (
+            Grid(["Class", *self.per_class.columns], detail, title=title).html()
+            + Grid(["Actual \\ predicted", *self.classes], counts, title="Confusion matrix").html()
         )
 
     def _fitted(self) -> Fitted:

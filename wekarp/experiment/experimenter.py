@@ -1,16 +1,25 @@
 """Several schemes on several data sets, as WEKA's Experimenter compares them."""
 
-import os
 import warnings
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from pathlib import Path
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from wekarp.data import Dataset, as_dataset, data_files
-from wekarp.errors import DataError, SchemeError, WekarpError, WekarpWarning
+from wekarp.errors import DataError, SchemeError, WekarpWarning
+from wekarp.experiment.given import (
+    ONE_TEST_SET,
+    given_protocol,
+    grouped_protocol,
+    numbered,
+    split_by,
+    splitter_protocol,
+)
+from wekarp.experiment.presplit import Divided, presplit_sets, with_test_sets
 from wekarp.experiment.runner import run_experiment
-from wekarp.files import StrPath, as_text
+from wekarp.experiment.scorers import checked_scorers
+from wekarp.experiment.sources import Named, load_datasets, named_things, numbered_names
+from wekarp.experiment.sweeps import scheme_label
+from wekarp.files import StrPath
 from wekarp.learners.base import Learner
 from wekarp.learners.foreign import as_learner
 from wekarp.results import Results
@@ -26,6 +35,11 @@ def compare(
     split: float | None = None,
     preserve_order: bool = False,
     reseed: bool = False,
+    cv: Any = None,
+    groups: Any = None,
+    test: Any = None,
+    presplit: bool = False,
+    scoring: Any = None,
     target: str | None = None,
     ignore: Sequence[str] | None = None,
     encoding: str | None = None,
@@ -55,6 +69,17 @@ def compare(
         Split the rows without shuffling or stratifying them.
     reseed : bool, default=False
         Add 1,000 x (run - 1) to each scheme's seed. WEKA uses one seed in all runs.
+    cv : splitter or list of (train, test) indices, optional
+        Folds of your own, in place of WEKA's.
+    groups : str or array, optional
+        The column, which is then no feature, or the value that names each row's group. Without
+        `cv`, the folds are stratified and keep each group whole.
+    test : data set, or a list or dict of them, optional
+        Train on all of each data set, and test on this.
+    presplit : bool, default=False
+        `datasets` are folders of training and test files, named as by KEEL or the UCR archive.
+    scoring : dict, list or str, optional
+        scikit-learn scorers or their names, each of which adds a measure.
     target, ignore, encoding, text : optional
         As in `load`, for every data set.
     output : path, optional
@@ -80,18 +105,67 @@ def compare(
     --------
     evaluate : One scheme on one data set, in detail.
     """
+    designs = {"cv": cv, "test": test, "presplit": presplit or None, "split": split, "folds": folds}
+    designs |= {"groups": groups} if cv is None and folds is None else {}
+    chosen = [name for name, value in designs.items() if value is not None]
+    if len(chosen) > 1 and chosen != ["split", "folds"]:
+        raise DataError(f"Give either {chosen[0]} or {chosen[1]}: each decides the folds.")
     protocol = Protocol.of_flags(runs, folds, split, preserve_order, reseed)
-    learners = label_learners(_named(schemes))
-    loaded = load_datasets(
-        datasets, output, target=target, ignore=ignore, encoding=encoding, text=text
-    )
+    learners, scorers = label_learners(_flattened(schemes)), checked_scorers(scoring)
+    reading = {"target": target, "ignore": ignore, "encoding": encoding, "text": text}
+    divided: dict[str, Divided]
+    if test is not None or presplit:
+        divided = _divided(datasets, test, presplit, output, reading)
+        is_fixed = any(len(parts) == 1 for _, parts in divided.values())
+        design = "the files' own training and test sets" if presplit else "a fixed test set"
+        protocol = given_protocol(runs, reseed, design, ONE_TEST_SET if is_fixed else None)
+    else:
+        which = (
+            None
+            if groups is None
+            else f"groups of {groups}"
+            if isinstance(groups, str)
+            else "the given groups"
+        )
+        if cv is not None:
+            protocol = splitter_protocol(cv, runs, reseed, which)
+            cv = cv if hasattr(cv, "split") else list(cv)
+        elif which:
+            protocol, cv = grouped_protocol(protocol, which)
+        divided = {
+            name: (dataset, [] if cv is None else split_by(cv, dataset, values, name))
+            for name, (dataset, values) in load_datasets(datasets, output, reading, groups).items()
+        }
     results = run_experiment(
-        learners, loaded, protocol, output=output, n_jobs=n_jobs, client=client, progress=progress
+        learners,
+        {name: dataset for name, (dataset, _) in divided.items()},
+        protocol,
+        given={
+            name: numbered(parts, protocol.runs) for name, (_, parts) in divided.items() if parts
+        },
+        scorers=scorers,
+        output=output,
+        n_jobs=n_jobs,
+        client=client,
+        progress=progress,
     )
     for failure in results.failures:
         message = f"{failure.scheme} failed on {failure.dataset}: {failure.cause}"
-        warnings.warn(message, WekarpWarning, stacklevel=2)
+        warnings.warn(message, FailureWarning, stacklevel=2)
     return results
+
+
+class FailureWarning(WekarpWarning):
+    """A scheme has left a hole in the table."""
+
+
+def _flattened(schemes: Any) -> Named:
+    """A list may hold dicts, such as sweeps, among its schemes."""
+    return [
+        each
+        for label, scheme in named_things(schemes)
+        for each in (named_things(scheme) if isinstance(scheme, Mapping) else [(label, scheme)])
+    ]
 
 
 def label_learners(
@@ -103,81 +177,27 @@ def label_learners(
     for label, count in Counter(label for label, _ in schemes if label is not None).items():
         if count > 1:
             raise SchemeError(f"{count} schemes are named {label!r}. Give each its own name.")
-    labels = _numbered([label or _label(scheme) for label, scheme in schemes])
+    labels = numbered_names([label or scheme_label(scheme) for label, scheme in schemes])
     return {label: read(scheme) for label, (_, scheme) in zip(labels, schemes, strict=True)}
 
 
-def load_datasets(sources: Any, output: StrPath | None, **reading: Any) -> dict[str, Dataset]:
-    """Read files and folders, and give each data set a name of its own."""
-    named: list[tuple[str | None, Dataset]] = []
-    seen = set()
-    for name, source in _expand_folders(_named(sources), output):
-        if isinstance(source, Path):
-            if (name, source.resolve()) in seen:
-                continue
-            seen.add((name, source.resolve()))
-        named.append((name, as_dataset(source, **reading)))
-    if not named:
-        raise DataError("There is nothing to compare on: give at least one data set.")
-    stems = Counter(dataset.name for name, dataset in named if name is None)
-    names = [as_text(name or _distinct_name(dataset, named, stems)) for name, dataset in named]
-    return dict(zip(_numbered(names), (dataset for _, dataset in named), strict=True))
-
-
-def _named(things: Any) -> list[tuple[str | None, Any]]:
-    is_liac_arff = isinstance(things, Mapping) and {"attributes", "data"} <= things.keys()
-    if isinstance(things, Mapping) and not is_liac_arff:
-        return [(str(name), thing) for name, thing in things.items()]
-    if isinstance(things, set | frozenset):
-        things = sorted(things, key=str)
-    is_many = isinstance(things, list | tuple | Iterator)
-    return [(None, thing) for thing in (things if is_many else [things])]
-
-
-def _expand_folders(
-    sources: Iterable[tuple[str | None, Any]], output: StrPath | None
-) -> Iterator[tuple[str | None, Any]]:
-    for name, source in sources:
-        if not isinstance(source, str | os.PathLike):
-            yield name, source
-        elif not Path(source).is_dir():
-            yield name, Path(source)
-        elif output is not None and Path(output).resolve() == Path(source).resolve():
-            raise WekarpError(
-                f"{source} holds the data, and results written there would be taken for data "
-                "next time. Choose another output folder."
-            )
-        elif files := data_files(source):
-            yield from ((name and f"{name}/{file.stem}", file) for file in files)
-        else:
-            raise DataError(f"There are no data files, such as .arff or .csv, in {source}.")
-
-
-def _label(scheme: Any) -> str:
-    if isinstance(scheme, str):
-        return " ".join(scheme.split())
-    return str(getattr(scheme, "classname", type(scheme).__name__)).rpartition(".")[2]
-
-
-def _distinct_name(
-    dataset: Dataset, named: Sequence[tuple[str | None, Dataset]], stems: Counter[str]
-) -> str:
-    path = dataset.path
-    if stems[dataset.name] == 1 or path is None:
-        return dataset.name
-    namesakes = [other.path for _, other in named if other.name == dataset.name and other.path]
-    if len({other.resolve().parent for other in namesakes}) == 1:
-        return path.name
-    return f"{path.resolve().parent.name}/{dataset.name}"
-
-
-def _numbered(names: Sequence[str]) -> list[str]:
-    """Return the names, with a number after each that has been used before."""
-    unique: list[str] = []
-    for name in names:
-        candidate, number = name, 1
-        while candidate in unique:
-            number += 1
-            candidate = f"{name} #{number}"
-        unique.append(candidate)
-    return unique
+def _divided(
+    datasets: Any, test: Any, presplit: bool, output: StrPath | None, reading: dict[str, Any]
+) -> dict[str, Divided]:
+    """Read data that comes with its test rows."""
+    if presplit:
+        found = [x for _, folder in named_things(datasets) for x in presplit_sets(folder, reading)]
+        return dict(
+            zip(numbered_names([name for name, _ in found]), [x for _, x in found], strict=True)
+        )
+    loaded, tests = load_datasets(datasets, output, reading), named_things(test)
+    if isinstance(test, Mapping) and len(tests) > 1:
+        tests = [(name, test[name]) for name in loaded if name in test]
+    if len(tests) != len(loaded):
+        raise DataError(
+            f"Give one test set for each data set, in order or by name: {list(loaded)}."
+        )
+    return {
+        name: with_test_sets(dataset, [source], reading["encoding"])
+        for (name, (dataset, _)), (_, source) in zip(loaded.items(), tests, strict=True)
+    }

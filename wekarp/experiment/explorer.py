@@ -143,7 +143,7 @@ def _evaluate(
         test_seconds += time.perf_counter() - start
         if not held_out:
             first_fold = fitted.model, test
-        held_out.append(HeldOut(rows, test.target, answers))
+        held_out.append(HeldOut(rows, test.target, answers, test.weights))
         # New views, which hold no copy of the features.
         scored.append((train.take(np.arange(len(train))), test.take(np.arange(len(test))), answers))
     full_fit = fitted if train is table else None

@@ -13,6 +13,7 @@ from wekarp.data import Dataset, matrices
 from wekarp.data.limits import DEFAULT_MAX_VALUES
 from wekarp.data.table import Table
 from wekarp.errors import SchemeError
+from wekarp.experiment.scorers import Scorers
 from wekarp.files import as_text
 from wekarp.jvm import versions
 from wekarp.learners.base import Learner, with_bases
@@ -28,22 +29,24 @@ _SQUARES_SAFELY = 1e140
 class SchemeRecipe:
     """A scheme's part of a recipe. With `own_code` it has none, as that may have been edited."""
 
-    def __init__(self, learner: Learner) -> None:
+    def __init__(self, learner: Learner, scorers: Scorers) -> None:
         self._key, self._libraries = list(learner.scheme_key()), {}
         self.own_code: list[str] = []
-        if not _is_built_in(learner):
-            found = provenance(learner)
+        is_built_in = _is_built_in(learner)
+        if scorers or not is_built_in:
+            found = provenance((None if is_built_in else learner, scorers))
             self._key.append(found.digest)
             self._libraries, self.own_code = found.libraries, found.own_code
 
-    def on(self, content: str, answers: str, protocol: Protocol) -> Recipe:
+    def on(self, data: dict[str, Any], answers: str, protocol: Protocol) -> Recipe:
         """Java's version and the number of runs decide nothing."""
+        design = {
+            k: v for k, v in protocol.record().items() if k not in ("runs", "design", "caveat")
+        }
         return {
-            "data": content,
+            "data": data["content"],
             "scheme": self._key,
-            "protocol": {
-                name: value for name, value in protocol.record().items() if name != "runs"
-            },
+            "protocol": design | ({"folds": data["folds"]} if "folds" in data else {}),
             "versions": {**self._libraries, "wekarp": answers, "weka": versions()["weka"]},
         }
 
@@ -97,4 +100,6 @@ def describe_data(name: str, dataset: Dataset) -> dict[str, Any]:
         "rows": len(table),
         "features": len(table.header.features),
         "target": table.header.target.name,
+        "classes": list(table.header.classes),
+        "class_counts": [int((table.target == n).sum()) for n in range(len(table.header.classes))],
     }

@@ -12,24 +12,26 @@ from typing import Any
 import pandas as pd
 
 from wekarp.data import Dataset
-from wekarp.errors import DataError, WekarpError
+from wekarp.errors import DataError
 from wekarp.experiment import store
 from wekarp.experiment.batches import Batch, Cell, Measures, Outcome, Pair
 from wekarp.experiment.cluster import ClusterPool
 from wekarp.experiment.folds import check_divisible
+from wekarp.experiment.given import Folds, digest
 from wekarp.experiment.machine import job_count, share_memory
 from wekarp.experiment.pools import Pool, SerialPool, WorkerPool
 from wekarp.experiment.progress import Meter
 from wekarp.experiment.recipes import Recipe, SchemeRecipe, answers_version, describe_data
 from wekarp.experiment.schedule import Schedule
-from wekarp.files import StrPath, check_output
+from wekarp.experiment.scorers import Scorers
+from wekarp.files import StrPath
 from wekarp.jvm import versions
 from wekarp.learners.base import Learner
 from wekarp.results import Failure, Results, write_results
+from wekarp.results.folder import prepare_folder
 from wekarp.results.protocol import Protocol
 
 _TICK_SECONDS = 0.25
-_RESULT_FILES = ("results.arff", "experiment.json")
 
 
 def run_experiment(
@@ -37,6 +39,8 @@ def run_experiment(
     datasets: Mapping[str, Dataset],
     protocol: Protocol,
     *,
+    given: Mapping[str, Folds] | None = None,
+    scorers: Scorers | None = None,
     output: StrPath | None = None,
     n_jobs: int | None = None,
     client: Any = None,
@@ -47,10 +51,11 @@ def run_experiment(
     Bad input raises before any work is done. A scheme that fails later becomes a `Failure`.
     """
     jobs = job_count(n_jobs)
-    experiment = _Experiment(learners, datasets, protocol)
-    folder = None if output is None else _prepare_folder(Path(output), datasets)
+    experiment = _Experiment(learners, datasets, protocol, given or {}, scorers or {})
+    folder = None if output is None else Path(output)
     with ExitStack() as cleanup:
         if folder is not None:
+            prepare_folder(folder, *(dataset.path for dataset in datasets.values()))
             experiment.resume_from(cleanup.enter_context(closing(store.Store(folder))))
         schedule = experiment.schedule()
         with closing(
@@ -67,8 +72,17 @@ def run_experiment(
 
 class _Experiment:
     def __init__(
-        self, learners: Mapping[str, Learner], datasets: Mapping[str, Dataset], protocol: Protocol
+        self,
+        learners: Mapping[str, Learner],
+        datasets: Mapping[str, Dataset],
+        protocol: Protocol,
+        given: Mapping[str, Folds],
+        scorers: Scorers,
     ) -> None:
+        self._given, self._scorers = given, scorers
+        swept = {str(label): getattr(label, "parameters", None) for label in learners}
+        self._swept = {label: values for label, values in swept.items() if values}
+        learners = {str(label): learner for label, learner in learners.items()}
         self._learners = {label: learner.reseeded() for label, learner in learners.items()}
         self._keys = {label: each.scheme_key() for label, each in self._learners.items()}
         for name, dataset in datasets.items():
@@ -82,18 +96,18 @@ class _Experiment:
         self._datasets = {name: describe_data(name, dataset) for name, dataset in datasets.items()}
         self._protocol = protocol
         self._versions = versions()
-        self._cells = [
-            Cell(run, fold)
-            for run in range(1, protocol.runs + 1)
-            for fold in range(1, protocol.folds_per_run + 1)
-        ]
+        runs, folds = range(1, protocol.runs + 1), range(1, protocol.folds_per_run + 1)
+        usual = [Cell(run, fold) for run in runs for fold in folds]
+        self._cells = {name: list(given.get(name, usual)) for name in datasets}
+        for name, own in given.items():
+            self._datasets[name]["folds"] = digest(own)
         self._done: dict[Pair, dict[Cell, Measures]] = {
             Pair(name, label): {} for name in datasets for label in learners
         }
         self._failures: dict[Pair, Failure] = {}
         self._store: store.Store | None = None
         self._recipes: dict[Pair, Recipe] = {}
-        self.size = len(self._done) * len(self._cells)
+        self.size = len(learners) * sum(map(len, self._cells.values()))
 
     def resume_from(self, stored: store.Store) -> None:
         """Take over the stored folds that are provably those that would be run, and say which."""
@@ -101,7 +115,7 @@ class _Experiment:
         answers = {name: answers_version(table) for name, table in self._tables.items()}
         reused: dict[str, int] = {}
         for label, learner in self._learners.items():
-            scheme = SchemeRecipe(learner)
+            scheme = SchemeRecipe(learner, self._scorers)
             if scheme.own_code:
                 _tell(
                     f"{label} is always run afresh, as {scheme.own_code[0]} may have been edited."
@@ -109,9 +123,9 @@ class _Experiment:
                 continue
             for name, data in self._datasets.items():
                 pair = Pair(name, label)
-                self._recipes[pair] = scheme.on(data["content"], answers[name], self._protocol)
+                self._recipes[pair] = scheme.on(data, answers[name], self._protocol)
                 self._done[pair] = stored.read(self._recipes[pair])
-                if count := len(self._done[pair].keys() & self._cells):
+                if count := len(self._done[pair].keys() & self._cells[name]):
                     reused[label] = reused.get(label, 0) + count
         if reused:
             each = ", ".join(f"{count:,} of {label}" for label, count in reused.items())
@@ -119,7 +133,7 @@ class _Experiment:
 
     def schedule(self) -> Schedule:
         missing = {
-            pair: [cell for cell in self._cells if cell not in done]
+            pair: [cell for cell in self._cells[pair.dataset] if cell not in done]
             for pair, done in self._done.items()
         }
         sizes = {name: table.matrix.size + len(table) for name, table in self._tables.items()}
@@ -140,8 +154,7 @@ class _Experiment:
                     pair, cells = schedule.deal(latest.get(slot), pool.batch_seconds)
                     latest[slot] = pair
                     busy.add(slot)
-                    batch = Batch(pair, self._learners[pair.scheme], self._protocol, cells)
-                    pool.submit(slot, batch, partial(reply, slot))
+                    pool.submit(slot, self._batch(pair, cells), partial(reply, slot))
             with suppress(queue.Empty):
                 slot, outcome = replies.get(timeout=_TICK_SECONDS)
                 busy.remove(slot)
@@ -159,10 +172,10 @@ class _Experiment:
             {**pair._asdict(), **cell._asdict(), **done[cell]}
             for pair, done in self._done.items()
             if pair not in self._failures
-            for cell in self._cells
+            for cell in self._cells[pair.dataset]
         ]
         frame = pd.DataFrame(rows, columns=None if rows else [*Pair._fields, *Cell._fields])
-        if self._protocol.folds is None:
+        if self._protocol.split is not None:
             frame = frame.drop(columns="fold")
         return Results(
             frame,
@@ -172,9 +185,16 @@ class _Experiment:
                 "protocol": self._protocol.record(),
                 "datasets": list(self._datasets.values()),
                 "versions": self._versions,
+                **({"parameters": self._swept} if self._swept else {}),
+                **({"scoring": list(self._scorers)} if self._scorers else {}),
             },
             failures=[self._failures[pair] for pair in self._done if pair in self._failures],
         )
+
+    def _batch(self, pair: Pair, cells: list[Cell]) -> Batch:
+        folds = self._given.get(pair.dataset)
+        given = {cell: folds[cell] for cell in cells} if folds else {}
+        return Batch(pair, self._learners[pair.scheme], self._protocol, cells, given, self._scorers)
 
     def _record(self, pair: Pair, outcome: Outcome, schedule: Schedule) -> None:
         self._done[pair].update(outcome.measures)
@@ -191,21 +211,6 @@ class _Experiment:
 
 def _tell(message: str) -> None:
     print(message, file=sys.stderr)
-
-
-def _prepare_folder(folder: Path, datasets: Mapping[str, Dataset]) -> Path:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise WekarpError(f"Cannot make the output folder {folder}: {error.strerror}.") from error
-    is_ours = any((folder / name).exists() for name in (store.FILE_NAME, "experiment.json"))
-    for name in _RESULT_FILES:
-        check_output(folder / name, *(dataset.path for dataset in datasets.values()))
-        if (folder / name).exists() and not is_ours:
-            raise WekarpError(
-                f"{folder / name} was not written by wekarp. Choose another output folder."
-            )
-    return folder
 
 
 def _pool(datasets: Mapping[str, Dataset], jobs: int, client: Any) -> Pool:

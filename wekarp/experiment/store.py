@@ -11,8 +11,8 @@ from typing import Any
 
 from wekarp.errors import WekarpError, WekarpWarning
 from wekarp.experiment.batches import Cell, Measures
+from wekarp.results.folder import STORE_FILE
 
-FILE_NAME = "folds.sqlite"
 FORMAT_VERSION = 1
 _SECONDS_BETWEEN_COMMITS = 0.5
 _SMALLEST_ROW = 200  # Bytes.
@@ -37,7 +37,7 @@ class Store:
     """
 
     def __init__(self, folder: Path) -> None:
-        self._path = folder / FILE_NAME
+        self._path = folder / STORE_FILE
         self._committed = 0.0
         with self._errors():
             self._open()

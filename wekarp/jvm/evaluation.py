@@ -15,6 +15,7 @@ from wekarp.jvm.folds import class_column
 from wekarp.jvm.header import Header
 from wekarp.jvm.instances import from_java, to_instances, to_java
 from wekarp.jvm.model import JavaModel
+from wekarp.results.by_class import BY_CLASS, by_class_text
 
 _SERIALIZED_SIZE = "weka.experiment.SerializedSize"
 _OF_LABELS = re.compile(
@@ -139,11 +140,15 @@ def fold_measures(train: Rows, test: Rows, answers: Answers) -> dict[str, Any]:
     ranks = None if answers.scores is None else _as_shares(answers.scores)
     for shares, wanted in zip((*answers[:2], ranks), (None, _OF_LABELS, _OF_CURVES), strict=True):
         if shares is not None:
-            values = from_java(_replay(shares).measure(*classes)).tolist()
-            found = zip(_measure_names(), values, strict=True)
+            replay = _replay(shares)
+            values = from_java(replay.measure(*classes)).tolist()
+            if wanted is not _OF_LABELS:
+                areas = from_java(replay.areas())
+            found = zip(measure_names(), values, strict=True)
             measures.update(found if wanted is None else (x for x in found if wanted.search(x[0])))
     return {
         **measures,
+        BY_CLASS: by_class_text(test.target, answers.chosen, test.weights, areas),
         "Serialized_Train_Set_Size": _serialized_size(train),
         "Serialized_Test_Set_Size": _serialized_size(test),
     }
@@ -176,7 +181,7 @@ def seconds_text(seconds: float) -> str:
 
 
 @cache
-def _measure_names() -> Sequence[str]:
+def measure_names() -> Sequence[str]:
     return [str(name) for name in java("weka.experiment.Replay").measureNames()]
 
 

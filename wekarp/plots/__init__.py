@@ -3,8 +3,10 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from wekarp.plots.curves import confusion_matrix, precision_recall, roc
 from wekarp.plots.ranks import critical_difference
 from wekarp.plots.scatter import accuracy_against_time, pairwise_scatter
+from wekarp.plots.sweeps import sweep
 
 if TYPE_CHECKING:
     from wekarp.plots.ensemble import accuracy_by_size, distance_distortion, kappa_error
@@ -12,10 +14,14 @@ if TYPE_CHECKING:
 __all__ = [
     "accuracy_against_time",
     "accuracy_by_size",
+    "confusion_matrix",
     "critical_difference",
     "distance_distortion",
     "kappa_error",
     "pairwise_scatter",
+    "precision_recall",
+    "roc",
+    "sweep",
 ]
 
 

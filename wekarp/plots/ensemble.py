@@ -1,6 +1,5 @@
 """Plots of an ensemble's members."""
 
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,7 +10,8 @@ from matplotlib.ticker import MaxNLocator
 from wekarp import diagnostics
 from wekarp.data.table import Table
 from wekarp.ensembles.members import opened
-from wekarp.plots.style import GREY, PALETTE, axes_for, detached_axes, save_figure
+from wekarp.errors import SchemeError
+from wekarp.plots.style import GREY, PALETTE, axes_for, detached_axes
 
 
 def kappa_error(ensemble: Any, X: Any, y: Any, *, ax: Axes | None = None) -> Axes:
@@ -55,17 +55,18 @@ def distance_distortion(ensemble: Any, X: Any, *, ax: Axes | None = None) -> Axe
     return ax
 
 
-def save_diagnostics(fitted: Any, test: Table, folder: Path) -> None:
-    """Save each plot that applies as PDF and PNG."""
+def member_plots(fitted: Any, test: Table) -> dict[str, Axes]:
+    """Return each plot that applies, by its file's name; none if there are no members."""
+    try:
+        inner = opened(fitted, test)
+    except SchemeError:
+        return {}
     codes = np.nan_to_num(test.target, nan=-1).astype(int)
     y = pd.Categorical.from_codes(codes, categories=pd.Index(test.header.classes))
     plots = {
         "kappa-error": kappa_error(fitted, test, y, ax=detached_axes()),
         "accuracy-by-size": accuracy_by_size(fitted, test, y, ax=detached_axes()),
     }
-    if opened(fitted, test).has_projections:
+    if inner.has_projections:
         plots["distance-distortion"] = distance_distortion(fitted, test, ax=detached_axes())
-    folder.mkdir(exist_ok=True)
-    for name, ax in plots.items():
-        for suffix in ("pdf", "png"):
-            save_figure(ax, folder / f"{name}.{suffix}")
+    return plots

@@ -1,6 +1,7 @@
 """The critical-difference diagram."""
 
 import math
+from typing import Any
 
 from matplotlib.axes import Axes
 
@@ -9,7 +10,6 @@ from wekarp.errors import DataError
 from wekarp.plots.style import GREY, PALETTE, Size, axes_for, plain
 from wekarp.results import Results
 from wekarp.results.grid import fixed
-from wekarp.results.measures import find_metric, lower_is_better
 from wekarp.stats.across import Nemenyi
 
 # Heights, in lines of text below the axis of ranks.
@@ -19,7 +19,13 @@ _INCHES_PER_LINE = 0.25
 
 
 def critical_difference(
-    results: Results, metric: str | None = None, *, alpha: float = 0.05, ax: Axes | None = None
+    results: Results,
+    metric: str | None = None,
+    *,
+    alpha: float = 0.05,
+    positive: Any = None,
+    pooled: bool = False,
+    ax: Axes | None = None,
 ) -> Axes:
     """Draw Demšar's diagram: mean ranks, with a bar over schemes that Nemenyi's test cannot part.
 
@@ -31,6 +37,8 @@ def critical_difference(
         The measure to rank by. Rank 1, on the left, is the best.
     alpha : float, default=0.05
         The level of significance.
+    positive, pooled : optional
+        As in `Results.means`.
     ax : matplotlib.axes.Axes, optional
         Where to draw; by default a new figure.
 
@@ -43,9 +51,9 @@ def critical_difference(
     DataError
         With fewer than two schemes, or fewer than two data sets without a hole.
     """
-    metric = find_metric(metric, results.metrics)
+    results, measure = results.measured(metric, positive, pooled)
     test = stats.nemenyi(
-        results.means(metric), lower_is_better=lower_is_better(metric), alpha=alpha
+        results.means(measure.name), lower_is_better=measure.lower_is_better, alpha=alpha
     )
     if test.critical_difference is None:
         raise DataError(f"There is no critical-difference diagram. {test.note}")

@@ -1,6 +1,7 @@
 """One scheme against another, and every scheme against its time."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -11,7 +12,7 @@ from wekarp.errors import DataError
 from wekarp.plots.style import GREY, PALETTE, axes_for, figure_of, look, plain
 from wekarp.results import Results
 from wekarp.results.analysis import Analysis
-from wekarp.results.measures import TIMES, find_metric, in_words
+from wekarp.results.measures import TIMES
 
 PAIR_SIZE = (4.2, 4.6)
 TIME_SIZE = (7.5, 4.0)
@@ -32,6 +33,8 @@ def pairwise_scatter(
     *,
     significance: str = "corrected-t",
     alpha: float = 0.05,
+    positive: Any = None,
+    pooled: bool = False,
     ax: Axes | None = None,
 ) -> Axes:
     """Plot a scheme against a base, a point for each data set, marked by the test's verdict.
@@ -52,6 +55,8 @@ def pairwise_scatter(
         The test; the first by default.
     alpha : float, default=0.05
         The level of significance.
+    positive, pooled : optional
+        As in `Results.means`.
     ax : matplotlib.axes.Axes, optional
         Where to draw; by default a new figure.
 
@@ -64,7 +69,9 @@ def pairwise_scatter(
     DataError
         If no data set has a score for both.
     """
-    analysis = results.analyse(metric, base=base, significance=significance, alpha=alpha)
+    analysis = results.analyse(
+        metric, base=base, significance=significance, alpha=alpha, positive=positive, pooled=pooled
+    )
     return draw_pair(analysis, results.label_of(scheme), ax)
 
 
@@ -93,7 +100,7 @@ def draw_pair(analysis: Analysis, scheme: str, ax: Axes | None) -> Axes:
     ax.set(xlabel=plain(analysis.base, 40), ylabel=plain(scheme, 40))
     ax.locator_params(nbins=5)
     ax.legend(
-        title=plain(in_words(analysis.metric)),
+        title=plain(plain(analysis.title, 70)),
         loc="lower center",
         bbox_to_anchor=(0.5, 1),
         ncols=4,
@@ -138,7 +145,12 @@ def _name_points(ax: Axes, names: Sequence[str], points: np.ndarray) -> None:
 
 
 def accuracy_against_time(
-    results: Results, metric: str | None = None, *, ax: Axes | None = None
+    results: Results,
+    metric: str | None = None,
+    *,
+    positive: Any = None,
+    pooled: bool = False,
+    ax: Axes | None = None,
 ) -> Axes:
     """Plot each scheme's mean score against its mean time to train and test one fold.
 
@@ -148,6 +160,8 @@ def accuracy_against_time(
         From `compare` or `load_results`. A data set with a hole is left out.
     metric : str, default="Percent_correct"
         The measure on the vertical axis.
+    positive, pooled : optional
+        As in `Results.means`.
     ax : matplotlib.axes.Axes, optional
         Where to draw; by default a new figure.
 
@@ -160,10 +174,10 @@ def accuracy_against_time(
     DataError
         If no data set has a score and a time for every scheme.
     """
-    metric = find_metric(metric, results.metrics)
+    results, measure = results.measured(metric, positive, pooled)
     if not set(TIMES) <= set(results.metrics):
         raise DataError(f"There is no plot against time: it needs {' and '.join(TIMES)}.")
-    scores, seconds = results.means(metric), results.means(TIMES[0]) + results.means(TIMES[1])
+    scores, seconds = results.means(measure.name), results.means(TIMES[0]) + results.means(TIMES[1])
     whole = (scores + seconds).notna().all(axis=1)
     if not whole.any():
         raise DataError(
@@ -190,7 +204,7 @@ def accuracy_against_time(
     ax.set_axisbelow(True)
     count = f"{whole.sum()} data set{'s' if whole.sum() > 1 else ''}"
     ax.set_xlabel(f"Seconds to train and test a fold (mean over {count})")
-    ax.set_ylabel(plain(in_words(metric)))
+    ax.set_ylabel(plain(plain(measure.title, 70)))
     ax.legend(
         points,
         # Older versions of matplotlib hide a label that starts with an underscore.

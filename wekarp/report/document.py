@@ -1,8 +1,11 @@
 """Which tables go into a report in each format."""
 
+import sys
 from pathlib import Path
+from typing import Any
 
 from wekarp.errors import WekarpError
+from wekarp.files import StrPath, check_output, replacing
 from wekarp.report import sections
 from wekarp.report.formats import render
 from wekarp.results import Results
@@ -30,6 +33,71 @@ def format_of(output: Path | None) -> str:
     )
 
 
+def save_report(
+    results: Results,
+    path: StrPath,
+    metric: str | None = None,
+    *,
+    format: str | None = None,
+    decimals: int | None = None,
+    intervals: bool = False,
+    plots: StrPath | None = None,
+    **analysis: Any,
+) -> None:
+    """Write the report that ``wekarp report`` writes.
+
+    Parameters
+    ----------
+    results : Results
+    path : path
+        Its suffix gives the format: .txt, .md, .csv, .tex or .html. Its stem names LaTeX's labels.
+    metric : str, default="Percent_correct"
+    format : {"text", "markdown", "csv", "latex", "html"}, optional
+        In place of the suffix.
+    decimals : int, optional
+        Of means and deviations.
+    intervals : bool, default=False
+        Add confidence intervals of the accuracy.
+    plots : path, optional
+        A folder in which to save the plots as PDF.
+    **analysis
+        `base`, `significance`, `alpha`, `rope`, `positive` and `pooled`, as in `Results.analyse`.
+    """
+    check_output(path)
+    write_report(results, Path(path), metric, format, decimals, intervals, plots, analysis)
+
+
+def write_report(
+    results: Results,
+    path: Path | None,
+    metric: str | None,
+    form: str | None,
+    decimals: int | None,
+    intervals: bool,
+    plots: StrPath | None,
+    choices: dict[str, Any],
+) -> None:
+    """With no path, write to standard output."""
+    form = form or format_of(path)
+    if form not in FORMATS:
+        raise WekarpError(f"There is no format {form!r}. Choose one of {', '.join(FORMATS)}.")
+    results, measure = results.measured(
+        metric, choices.get("positive"), choices.get("pooled", False)
+    )
+    analysis = results.analyse(measure.name, **choices)
+    label = path.stem if path else "results"
+    text = compose(results, analysis, form, decimals=decimals, intervals=intervals, label=label)
+    if path is None:
+        sys.stdout.write(text)
+    else:
+        with replacing(path) as scratch:
+            scratch.write_text(text, encoding="utf-8")
+    if plots is not None:
+        from wekarp.report.figures import save_figures
+
+        save_figures(results, analysis, Path(plots))
+
+
 def compose(
     results: Results,
     analysis: Analysis,
@@ -37,6 +105,7 @@ def compose(
     *,
     decimals: int | None = None,
     intervals: bool = False,
+    label: str = "results",
 ) -> str:
     """Return the whole report on an analysis of the results, in one of `FORMATS`."""
     if form == "csv":
@@ -53,4 +122,4 @@ def compose(
     tables += sections.across_datasets(results, analysis)
     if form != "latex":  # A configuration string is too long for a line of a paper.
         tables.append(sections.key(results))
-    return render(tables, form)
+    return render(tables, form, label)

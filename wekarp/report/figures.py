@@ -6,17 +6,18 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from matplotlib.axes import Axes
 
 from wekarp import plots
 from wekarp.errors import DataError, WekarpWarning
+from wekarp.plots.curves import CURVE_SIZE, matrix_size
 from wekarp.plots.ranks import diagram_size
 from wekarp.plots.scatter import PAIR_SIZE, TIME_SIZE, draw_pair
 from wekarp.plots.style import Size, detached_axes, save_figure
 from wekarp.results import Results
 from wekarp.results.analysis import Analysis
-from wekarp.results.measures import in_words
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ class Plot:
 
 
 def plan(results: Results, analysis: Analysis) -> dict[str, list[Plot]]:
-    """Return the plots under "ranks", "pairs" and "time"."""
+    """Return the plots under "ranks", "pairs", "time" and "sweeps"."""
     ranks = Plot(
         "critical-difference",
         "Critical-difference diagram",
@@ -51,11 +52,21 @@ def plan(results: Results, analysis: Analysis) -> dict[str, list[Plot]]:
     ]
     time = Plot(
         "time",
-        f"{in_words(analysis.metric)} against time",
+        f"{analysis.title} against time",
         TIME_SIZE,
         partial(plots.accuracy_against_time, results, analysis.metric),
     )
-    return {"ranks": [ranks], "pairs": pairs, "time": [time]}
+    swept = dict.fromkeys(x for own in results.recipe.get("parameters", {}).values() for x in own)
+    sweeps = [
+        Plot(
+            "sweep-" + re.sub(r"\W+", "-", name),
+            f"{analysis.title} against {name}",
+            CURVE_SIZE,
+            partial(plots.sweep, results, name, analysis.metric),
+        )
+        for name in swept
+    ]
+    return {"ranks": [ranks], "pairs": pairs, "time": [time], "sweeps": sweeps}
 
 
 def save_figures(results: Results, analysis: Analysis, folder: Path) -> None:
@@ -67,3 +78,22 @@ def save_figures(results: Results, analysis: Analysis, folder: Path) -> None:
                 save_figure(plot.draw(), folder / f"{plot.stem}.pdf")
             except DataError as reason:
                 warnings.warn(str(reason), WekarpWarning, stacklevel=2)
+
+
+def save_evaluation_figures(evaluation: Any, folder: Path) -> None:
+    """Save an evaluation's curves and matrix, and any plots of its members, as PDF and PNG."""
+    from wekarp.plots.ensemble import member_plots
+
+    drawn = member_plots(*evaluation.first_fold)
+    drawn["confusion-matrix"] = plots.confusion_matrix(
+        evaluation, ax=detached_axes(matrix_size(evaluation))
+    )
+    try:
+        for name, draw in ("roc", plots.roc), ("precision-recall", plots.precision_recall):
+            drawn[name] = draw(evaluation, ax=detached_axes(CURVE_SIZE))
+    except DataError as reason:
+        warnings.warn(str(reason), WekarpWarning, stacklevel=2)
+    folder.mkdir(exist_ok=True)
+    for name, ax in drawn.items():
+        for suffix in ("pdf", "png"):
+            save_figure(ax, folder / f"{name}.{suffix}")

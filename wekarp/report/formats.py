@@ -14,11 +14,17 @@ from wekarp.results.grid import Cell, Grid, one_line
 _MARKDOWN_SYNTAX = re.compile(r"[\\`*_\[\]|$~#&]|(?<=\w):(?=//)")
 
 
-def render(grids: Iterable[Grid], form: str) -> str:
-    """Return tables one after another, as "text", "markdown", "csv" or "latex"."""
-    tables = [_RENDERERS[form](grid) for grid in grids]
+def render(grids: Iterable[Grid], form: str, label: str = "results") -> str:
+    """Return tables one after another, as "text", "markdown", "csv" or "latex".
+
+    LaTeX's tables are labelled tab:LABEL, tab:LABEL-2 and so on.
+    """
     if form == "latex":
-        tables.insert(0, PREAMBLE)
+        name = re.sub(r"[^A-Za-z0-9]+", "-", label).strip("-") or "results"
+        numbered = enumerate(grids, start=1)
+        tables = [PREAMBLE, *(latex(x, f"{name}-{n}" if n > 1 else name) for n, x in numbered)]
+    else:
+        tables = [_RENDERERS[form](grid) for grid in grids]
     return ("\n\n\n" if form == "text" else "\n\n").join(tables) + "\n"
 
 
@@ -63,5 +69,4 @@ _RENDERERS: dict[str, Callable[[Grid], str]] = {
     "text": str,
     "markdown": _markdown,
     "csv": _csv,
-    "latex": latex,
 }

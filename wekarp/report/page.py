@@ -13,7 +13,6 @@ from wekarp.report.figures import Plot, plan
 from wekarp.results import Results
 from wekarp.results.analysis import Analysis
 from wekarp.results.grid import Grid
-from wekarp.results.measures import in_words
 from wekarp.results.protocol import Protocol
 from wekarp.version import __version__
 
@@ -28,7 +27,7 @@ def page(results: Results, analysis: Analysis, tables: Sequence[Grid]) -> str:
         keep_trailing_newline=True,
     )
     return templates.get_template("page.html.jinja").render(
-        measure=in_words(analysis.metric),
+        measure=analysis.title,
         analysis=analysis,
         protocol=Protocol.of_recipe(results.recipe),
         tables=tables,

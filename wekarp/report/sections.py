@@ -8,7 +8,7 @@ from wekarp.results import Results
 from wekarp.results.analysis import Analysis, Score
 from wekarp.results.grid import Cell, Grid, Row, fixed
 from wekarp.results.keys import TEST_ROWS
-from wekarp.results.measures import DEFAULT_METRIC
+from wekarp.results.measures import DEFAULT_METRIC, in_words
 from wekarp.results.protocol import Protocol
 from wekarp.stats.estimates import Posterior
 from wekarp.stats.outcome import Outcome, format_p
@@ -30,9 +30,13 @@ def evidence(analysis: Analysis) -> list[Grid]:
         if analysis.significance == "bayesian"
         else "p-values"
     )
-    title = f"{what} against {analysis.base}"
+    title = f"{what} against {analysis.base}{_of_measure(analysis)}"
     notes = [f"{method}." for method in analysis.methods()]
     return [Grid(["Data set", *others], rows, title=title, notes=notes)]
+
+
+def _of_measure(analysis: Analysis) -> str:
+    return "" if analysis.title == in_words(DEFAULT_METRIC) else f": {analysis.title}"
 
 
 def _evidence_cell(score: Score | None) -> Cell:
@@ -64,7 +68,7 @@ def across_datasets(results: Results, analysis: Analysis) -> list[Grid]:
         for scheme in analysis.schemes[1:]
     }
     ranks = [fixed(rank) for rank in friedman.ranks] or ["n/a"] * len(analysis.schemes)
-    title = f"Across data sets, against {analysis.base}"
+    title = f"Across data sets, against {analysis.base}{_of_measure(analysis)}"
     if all(test.p is None for test in signed.values()):
         rows: list[Row] = list(zip(analysis.schemes, ranks, strict=True))
         why = "No test is possible: each needs at least two data sets with scores to compare."
@@ -113,7 +117,7 @@ def intervals(results: Results, analysis: Analysis) -> Grid:
     """Binomial confidence intervals of the accuracy, whatever measure the report is about."""
     if not {DEFAULT_METRIC, TEST_ROWS} <= set(results.metrics):
         raise DataError(f"Confidence intervals need {DEFAULT_METRIC} and {TEST_ROWS}.")
-    per_run = results.to_frame().groupby(["dataset", "scheme", "run"])[TEST_ROWS].sum()
+    per_run = results.rows.groupby(["dataset", "scheme", "run"])[TEST_ROWS].sum()
     tested = per_run.groupby(["dataset", "scheme"]).mean().to_dict()
     shares = (results.means(DEFAULT_METRIC) / 100).stack().dropna().to_dict()
     found = {

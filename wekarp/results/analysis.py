@@ -12,7 +12,7 @@ from wekarp.errors import DataError
 from wekarp.files import printable
 from wekarp.results.grid import Cell, Grid, Row, fixed
 from wekarp.results.keys import TEST_ROWS, TRAINING_ROWS, Failure
-from wekarp.results.measures import in_words, lower_is_better
+from wekarp.results.scoring import Measure
 from wekarp.stats.estimates import Posterior
 from wekarp.stats.inputs import check_level, check_not_negative
 from wekarp.stats.outcome import Outcome, Tally, count_verdicts
@@ -58,10 +58,11 @@ class Analysis:
         schemes: Sequence[str],
         failures: Sequence[Failure],
         *,
-        metric: str,
+        measure: Measure,
         significance: str,
         alpha: float,
         rope: float | None,
+        caveat: str | None,
     ) -> None:
         if significance not in SIGNIFICANCE_TESTS:
             raise DataError(
@@ -69,8 +70,10 @@ class Analysis:
                 f"Choose one of {', '.join(SIGNIFICANCE_TESTS)}."
             )
         check_level("alpha", alpha)
-        self.metric, self.significance, self.alpha = metric, significance, alpha
-        self.lower_is_better = lower_is_better(metric)
+        self.metric = metric = measure.name
+        self.significance, self.alpha, self.title = significance, alpha, measure.title
+        self.lower_is_better, self._classes = measure.lower_is_better, measure.classes
+        self._caveat = caveat
         self.rope = _usual_rope(metric) if rope is None else rope
         check_not_negative("rope", self.rope)
         self.datasets, self.schemes, self.base = list(datasets), list(schemes), schemes[0]
@@ -157,7 +160,8 @@ class Analysis:
 
     def remarks(self, dataset: str) -> list[str]:
         """Explain a data set's holes, and what its means and tests leave out."""
-        return [
+        positive = [f"Class: {self._classes[dataset]}."] if dataset in self._classes else []
+        return positive + [
             f"{text}: {', '.join(schemes)}."
             for text, cells in self._remarks.items()
             if (schemes := [scheme for row, scheme in cells if row == dataset])
@@ -201,7 +205,7 @@ class Analysis:
             header=["Data set", *self.schemes],
             rows=[self._row(dataset, places) for dataset in self.datasets],
             footer=self._footer(places),
-            title=f"{in_words(self.metric)}: mean ± standard deviation ({better} is better)",
+            title=f"{self.title}: mean ± standard deviation ({better} is better)",
             notes=self._notes(),
         )
 
@@ -242,8 +246,14 @@ class Analysis:
             if self.significance == "bayesian":
                 sure = f"with probability {1 - self.alpha:g} or more,"
             notes.append(f"v, *: {sure} above, below {self.base}. {'; '.join(methods)}.")
+            if self._caveat:
+                notes.append(f"The test does not suit these folds: {self._caveat}.")
             if self.significance == "mann-whitney":
                 notes.append("The ratio is (wins + ties) / (losses + ties); n/a if all are wins.")
+        if len(set(self._classes.values())) > 1:
+            notes.append(
+                f"The class: {'; '.join(f'{x} in {n}' for n, x in self._classes.items())}."
+            )
         for text, cells in self._remarks.items():
             places = []
             for scheme in dict.fromkeys(scheme for _, scheme in cells):
@@ -257,7 +267,7 @@ class Analysis:
         return printable(str(self.grid()))
 
     def _repr_html_(self) -> str:
-        return self.grid()._repr_html_()
+        return self.grid().html()
 
 
 def _usual_rope(metric: str) -> float:

@@ -8,8 +8,8 @@ from typing import Any
 
 import pandas as pd
 
-from wekarp.errors import DataError, WekarpWarning
-from wekarp.files import StrPath, replacing
+from wekarp.errors import DataError, WekarpError, WekarpWarning
+from wekarp.files import StrPath, check_output, replacing
 from wekarp.results.keys import (
     ROW_KEYS,
     TEST_ROWS,
@@ -25,13 +25,38 @@ from wekarp.results.weka_files import DATASET, FOLD, RUN, SCHEME, arff_lines, re
 FORMAT_VERSION = 1
 RESULTS_FILE = "results.arff"
 RECIPE_FILE = "experiment.json"
+STORE_FILE = "folds.sqlite"
+
+
+def save_results(results: Results, folder: StrPath) -> None:
+    """Write results to a folder, for `load_results`, ``wekarp report`` and WEKA's Analyse panel.
+
+    Results that are there already are replaced.
+    """
+    prepare_folder(Path(folder))
+    write_results(results, folder)
+
+
+def prepare_folder(folder: Path, *inputs: Path | None) -> None:
+    """Make an output folder, unless writing there would replace someone else's file."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise WekarpError(f"Cannot make the output folder {folder}: {error.strerror}.") from error
+    is_ours = any((folder / name).exists() for name in (STORE_FILE, RECIPE_FILE))
+    for name in RESULTS_FILE, RECIPE_FILE:
+        check_output(folder / name, *inputs)
+        if (folder / name).exists() and not is_ours:
+            raise WekarpError(
+                f"{folder / name} was not written by wekarp. Choose another output folder."
+            )
 
 
 def write_results(results: Results, folder: StrPath) -> None:
     """Write results.arff and experiment.json into a folder, which is made if need be."""
     folder = Path(folder)
     folder.mkdir(parents=True, exist_ok=True)
-    frame = results.to_frame()
+    frame = results.rows
     # WEKA orders its table by first appearance.
     places = {"dataset": results.datasets, "scheme": list(results.schemes)}
     frame = frame.sort_values(

@@ -95,6 +95,9 @@ class Grid:
         return "  ".join(padded).rstrip()
 
     def _repr_html_(self) -> str:
+        return self.html()
+
+    def html(self) -> str:
         marks = self.mark_widths()
         # tex2jax_ignore and mathjax_ignore keep a notebook from reading $...$ as mathematics.
         lines = ['<div class="grid tex2jax_ignore mathjax_ignore">', "<table>"]

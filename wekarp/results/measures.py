@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 
 from wekarp.errors import DataError
+from wekarp.results.by_class import NEW_MEASURES
 
 DEFAULT_METRIC = "Percent_correct"
 TIMES = ("Elapsed_Time_training", "Elapsed_Time_testing")
@@ -49,7 +50,7 @@ def find_metric(name: str | None, recorded: Sequence[str]) -> str:
         # Like the Analyse panel, which turns to the second for a numeric class.
         usual = (DEFAULT_METRIC, "Root_relative_squared_error", *recorded)
         return next(metric for metric in usual if metric in recorded)
-    known = {_bare(metric): metric for metric in recorded}
+    known = {_bare(metric): metric for metric in (*NEW_MEASURES, *recorded)}
     for candidate in (name, _ALIASES.get(_bare(name), name)):
         if _bare(candidate) in known:
             return known[_bare(candidate)]

@@ -76,7 +76,7 @@ class _Source:
         return Protocol.of_recipe(self.results.recipe)
 
     def rows(self) -> pd.DataFrame:
-        frame = self.results.to_frame()
+        frame = self.results.rows
         return frame.assign(dataset=frame["dataset"].map(self.names))
 
 
@@ -89,7 +89,7 @@ def _merge(sources: list[_Source]) -> Results:
     schemes = _label_schemes(sources)
 
     frames = [
-        source.rows().assign(scheme=source.results.to_frame()["scheme"].map(source.labels))
+        source.rows().assign(scheme=source.results.rows["scheme"].map(source.labels))
         for source in sources
     ]
     if not all(source.is_ours for source in sources):
@@ -106,7 +106,7 @@ def _merge(sources: list[_Source]) -> Results:
     best_known = next((source for source in sources if source.is_ours), sources[0])
     reseed = all(source.protocol.reseed for source in sources)
     protocol = replace(best_known.protocol, runs=int(frame["run"].nunique()), reseed=reseed)
-    recipe = {
+    recipe: dict[str, Any] = {
         "protocol": protocol.record(),
         "datasets": [described.get(name, {"name": name}) for name in datasets],
         "sources": [
@@ -118,6 +118,11 @@ def _merge(sources: list[_Source]) -> Results:
             for source in sources
         ],
     }
+    for source in sources:
+        for label, values in source.results.recipe.get("parameters", {}).items():
+            recipe.setdefault("parameters", {})[source.labels[label]] = values
+        if scoring := source.results.recipe.get("scoring"):
+            recipe["scoring"] = list(dict.fromkeys([*recipe.get("scoring", []), *scoring]))
     return Results(frame, schemes, datasets=datasets, recipe=recipe, failures=failures)
 
 
@@ -129,7 +134,7 @@ def _rounded_as_weka(frame: pd.DataFrame) -> pd.DataFrame:
 
 
 def _check_protocols(one: _Source, other: _Source) -> None:
-    first, second = (set(source.results.to_frame()["run"]) for source in (one, other))
+    first, second = (set(source.results.rows["run"]) for source in (one, other))
     same_schemes = set(one.results.schemes.values()) == set(other.results.schemes.values())
     continued = same_schemes and first.isdisjoint(second)
     same_runs = first == second or continued or not (first and second)
@@ -154,13 +159,14 @@ def _name_datasets(sources: list[_Source]) -> dict[str, dict[str, Any]]:
             name = source.names[entry["name"]] = entry["name"]
             known, home = described.setdefault(name, entry), homes.setdefault(name, source.path)
             content = "content" if "content" in known and "content" in entry else "sha256"
-            for fact in (content, "target"):
+            for fact in (content, "target", "folds"):
                 if known.get(fact) and entry.get(fact) and known[fact] != entry[fact]:
                     raise DataError(
                         f"The runs on {name} cannot be paired: {home} and {source.path} used "
-                        "different data or a different class under that name. Report them "
+                        "different data, folds or a different class under that name. Report them "
                         "separately."
                     )
+            described[name] = entry | known
     for source in sources:
         if not source.is_ours:
             for relation in source.results.datasets:

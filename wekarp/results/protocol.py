@@ -18,10 +18,11 @@ _SPLIT_SLACK = 2.0
 
 @dataclass(frozen=True)
 class Protocol:
-    """Repeated "cross-validation", the Experimenter's "split", or an "explorer-split".
+    """Repeated "cross-validation", the Experimenter's "split", an "explorer-split", or "given".
 
     Runs and folds count from 1, a run's number is its seed, and a split is a run with one fold.
     WEKA's files record neither `split` nor `preserve_order`, but show an `observed_split`.
+    Given folds have a `design` in words, and a `caveat` if tests of significance do not suit it.
     """
 
     kind: str = "cross-validation"
@@ -31,6 +32,8 @@ class Protocol:
     preserve_order: bool | None = False
     reseed: bool = False
     observed_split: float | None = None
+    design: str | None = None
+    caveat: str | None = None
 
     @classmethod
     def of_flags(
@@ -70,7 +73,8 @@ class Protocol:
 
     def record(self) -> dict[str, Any]:
         """Return it as a recipe holds it. Stored folds are found by these keys."""
-        return {k: v for k, v in asdict(self).items() if k != "observed_split" or v is not None}
+        optional = "observed_split", "design", "caveat"
+        return {k: v for k, v in asdict(self).items() if k not in optional or v is not None}
 
     @property
     def folds_per_run(self) -> int:
@@ -82,7 +86,7 @@ class Protocol:
 
     def same_folds(self, other: "Protocol") -> bool:
         """Whether run r of both would cut a data set in the same way, as far as they record it."""
-        if self.kind != other.kind or self.kind == "cross-validation":
+        if self.kind != other.kind or self.kind in ("cross-validation", "given"):
             return (self.kind, self.folds) == (other.kind, other.folds)
         if bool(self.preserve_order) != bool(other.preserve_order):
             # The Experimenter's files do not record it, but it allows no more than one run.
@@ -97,6 +101,9 @@ class Protocol:
     def __str__(self) -> str:
         if not self.kind:
             return "an unrecorded protocol"
+        reseeded = ", schemes reseeded in each run" if self.reseed else ""
+        if self.design:
+            return self.design + reseeded
         design = f"{self.folds}-fold cross-validation"
         if self.kind != "cross-validation":
             panel = "Explorer" if self.kind == "explorer-split" else "Experimenter"
@@ -108,7 +115,7 @@ class Protocol:
         return (
             f"{self.runs} {'run' if self.runs == 1 else 'runs'} of {design}"
             + (", order preserved" if self.preserve_order else "")
-            + (", schemes reseeded in each run" if self.reseed else "")
+            + reseeded
         )
 
 

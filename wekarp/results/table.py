@@ -1,15 +1,20 @@
 """The results of an experiment."""
 
+import copy
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from wekarp.errors import DataError
 from wekarp.results.analysis import Analysis
+from wekarp.results.by_class import BY_CLASS
 from wekarp.results.keys import ROW_KEYS, Failure, SchemeKey
-from wekarp.results.measures import find_metric, placeholders
+from wekarp.results.measures import find_metric
+from wekarp.results.protocol import Protocol
+from wekarp.results.scoring import Measure, scored, warn_of_undefined
+
+_POOLED = "pooled runs all test the same rows, so it finds differences too readily"
 
 
 class Results:
@@ -40,7 +45,8 @@ class Results:
     ) -> None:
         if frame.columns.empty:
             frame = pd.DataFrame(columns=list(ROW_KEYS))
-        self._frame = frame.reset_index(drop=True)
+        self.rows = frame.reset_index(drop=True)
+        self._chosen: Measure | None = None
         self.schemes = {label: SchemeKey(*map(str, key)) for label, key in schemes.items()}
         self.datasets = list(frame["dataset"].unique() if datasets is None else datasets)
         self.recipe = dict(recipe or {})
@@ -49,25 +55,72 @@ class Results:
     @property
     def metrics(self) -> list[str]:
         """The names of the numeric measures."""
-        return [
-            name for name in self._frame.select_dtypes("number").columns if name not in ROW_KEYS
-        ]
+        return [name for name in self.rows.select_dtypes("number").columns if name not in ROW_KEYS]
 
     def to_frame(self) -> pd.DataFrame:
-        """Return a row for each data set, scheme, run and fold, with a column for each measure."""
-        return self._frame.copy()
+        """Return a row for each data set, scheme, run and fold.
 
-    def means(self, metric: str | None = None) -> pd.DataFrame:
+        There is a column for each measure, and for each parameter of a `sweep`.
+        """
+        frame = self.rows.drop(columns=BY_CLASS, errors="ignore")
+        swept = pd.DataFrame.from_dict(self.recipe.get("parameters", {}), orient="index")
+        swept.columns = pd.Index([f"param_{name}" if name in frame else name for name in swept])
+        return frame.join(swept, on="scheme") if len(swept) else frame
+
+    def select(self, schemes: Any = None, datasets: Any = None) -> "Results":
+        """Return the results of some schemes on some data sets, in the order given."""
+        labels = list(self.schemes) if schemes is None else list(map(self.label_of, _many(schemes)))
+        names = self.datasets if datasets is None else _many(datasets)
+        if unknown := [name for name in names if name not in self.datasets]:
+            raise DataError(f"No data set is called {unknown[0]!r}. Choose from {self.datasets}.")
+        if not labels or not names:
+            raise DataError("Select at least one scheme and one data set.")
+        recipe = dict(self.recipe)
+        if "datasets" in recipe:
+            entries = {entry["name"]: entry for entry in recipe["datasets"]}
+            recipe["datasets"] = [entries[name] for name in names]
+        if "parameters" in recipe:
+            recipe["parameters"] = {k: v for k, v in recipe["parameters"].items() if k in labels}
+        return Results(
+            self.rows[self.rows["scheme"].isin(labels) & self.rows["dataset"].isin(names)],
+            {label: self.schemes[label] for label in labels},
+            datasets=names,
+            recipe=recipe,
+            failures=[x for x in self.failures if x.scheme in labels and x.dataset in names],
+        )
+
+    def means(
+        self, metric: str | None = None, *, positive: Any = None, pooled: bool = False
+    ) -> pd.DataFrame:
         """Return a measure's means as data sets by schemes, with NaN in the holes.
 
         Parameters
         ----------
         metric : str, default="Percent_correct"
-            One of `metrics`.
+            One of `metrics`, or f1, balanced_accuracy, gmean, mcc, f1_macro, precision_macro,
+            recall_macro or auc_macro.
+        positive : label or "minority", optional
+            The class that precision, recall, F and the areas concern. By default, the first.
+        pooled : bool, default=False
+            Compute the measure from each run's whole confusion matrix, not from each fold's.
         """
-        metric = find_metric(metric, self.metrics)
-        means = self._scores(metric).groupby([self._frame["dataset"], self._frame["scheme"]]).mean()
+        chosen, measure = self.measured(metric, positive, pooled)
+        if chosen is not self:
+            warn_of_undefined(chosen.rows, measure.name)
+        means = chosen.rows.groupby(["dataset", "scheme"])[measure.name].mean()
         return means.unstack().reindex(index=self.datasets, columns=list(self.schemes))
+
+    def measured(
+        self, metric: str | None, positive: Any = None, pooled: bool = False
+    ) -> tuple["Results", Measure]:
+        """Return results in which a measure's name alone stands for these choices."""
+        name = find_metric(metric, self.metrics)
+        if self._chosen and self._chosen.name == name:
+            return self, self._chosen
+        measure, rows = scored(self.rows, self.recipe, name, positive, pooled)
+        chosen = copy.copy(self)
+        vars(chosen).update(rows=rows, _chosen=measure)
+        return chosen, measure
 
     def analyse(
         self,
@@ -77,6 +130,8 @@ class Results:
         significance: str = "corrected-t",
         alpha: float = 0.05,
         rope: float | None = None,
+        positive: Any = None,
+        pooled: bool = False,
     ) -> Analysis:
         """Test every scheme against a base on every data set.
 
@@ -93,26 +148,28 @@ class Results:
         rope : float, optional
             The largest difference that the Bayesian test counts as none. By default 1 for a
             percentage and 0.01 otherwise.
+        positive : label or "minority", optional
+            The class that precision, recall, F and the areas concern. By default, the first.
+        pooled : bool, default=False
+            Compute the measure from each run's whole confusion matrix, not from each fold's.
 
         Returns
         -------
         Analysis
             It prints as a table, and has `means`, `scores` and `tally(scheme)`.
         """
-        first, metric = self.label_of(base), find_metric(metric, self.metrics)
+        first, (chosen, measure) = self.label_of(base), self.measured(metric, positive, pooled)
         return Analysis(
-            self._frame.assign(**{metric: self._scores(metric)}),
+            chosen.rows,
             self.datasets,
             [first, *(label for label in self.schemes if label != first)],
             self.failures,
-            metric=metric,
+            measure=measure,
             significance=significance,
             alpha=alpha,
             rope=rope,
+            caveat=_POOLED if measure.pooled else Protocol.of_recipe(self.recipe).caveat,
         )
-
-    def _scores(self, metric: str) -> "pd.Series[float]":
-        return self._frame.reindex(columns=[metric])[metric].replace(placeholders(metric), np.nan)
 
     def label_of(self, name: str | None) -> str:
         """Return the label that `name` means: a label, a class name or a column number from 1."""
@@ -136,4 +193,8 @@ class Results:
         return repr(self.analyse())
 
     def _repr_html_(self) -> str:
-        return self.analyse()._repr_html_()
+        return self.analyse().grid().html()
+
+
+def _many(names: Any) -> list[Any]:
+    return [names] if isinstance(names, str | int) else list(dict.fromkeys(names))

@@ -11,6 +11,7 @@ import pandas as pd
 
 from wekarp.errors import DataError
 from wekarp.files import unknown_encoding
+from wekarp.results.by_class import BY_CLASS
 from wekarp.results.keys import TEST_ROWS, TRAINING_ROWS
 from wekarp.results.measures import DEFAULT_METRIC, TIMES
 
@@ -181,7 +182,7 @@ def _typed(values: "pd.Series[Any]", path: Path) -> "pd.Series[Any]":
         raise DataError(f"{path}, {values.isna().idxmax()}: {name} is missing.")
     if name in (DATASET, *SCHEME):
         return values.astype(str)
-    if name == _SUMMARY:
+    if name in (_SUMMARY, BY_CLASS):
         return values
     try:
         numbers = values.astype(float)

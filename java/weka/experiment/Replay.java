@@ -2,6 +2,8 @@ package weka.experiment;
 
 import java.util.Arrays;
 import weka.classifiers.AbstractClassifier;
+import weka.classifiers.Evaluation;
+import weka.classifiers.evaluation.ThresholdCurve;
 import weka.core.Instance;
 import weka.core.Instances;
 
@@ -11,6 +13,7 @@ public final class Replay extends AbstractClassifier {
 
   private final double[] distributions;
   private int position;
+  private transient Evaluation evaluation;
 
   /** Takes the test rows' distributions, laid end to end. */
   public Replay(double[] distributions) {
@@ -39,8 +42,22 @@ public final class Replay extends AbstractClassifier {
     ClassifierSplitEvaluator evaluator = new ClassifierSplitEvaluator();
     evaluator.setClassifier(this);
     evaluator.setNoSizeDetermination(true);
-    return Arrays.stream(evaluator.getResult(train, test))
+    Object[] measures = evaluator.getResult(train, test);
+    evaluation = evaluator.m_Evaluation;
+    return Arrays.stream(measures)
         .mapToDouble(value -> value instanceof Double ? (Double) value : Double.NaN)
         .toArray();
+  }
+
+  /** Returns each class's areas under the ROC and precision-recall curves, in the measured fold. */
+  public double[] areas() {
+    double[] areas = new double[2 * evaluation.getHeader().numClasses()];
+    Arrays.fill(areas, Double.NaN);
+    for (int c = 0; c < areas.length / 2 && evaluation.predictions() != null; c++) {
+      Instances curve = new ThresholdCurve().getCurve(evaluation.predictions(), c);
+      areas[2 * c] = ThresholdCurve.getROCArea(curve);
+      areas[2 * c + 1] = ThresholdCurve.getPRCArea(curve);
+    }
+    return areas;
   }
 }

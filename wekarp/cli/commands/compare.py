@@ -1,8 +1,10 @@
 """wekarp compare"""
 
 import re
+import warnings
+from contextlib import suppress
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -46,6 +48,30 @@ def compare(
     reseed: Annotated[
         bool, typer.Option("--reseed", help="Give each scheme another seed in each run.")
     ] = False,
+    groups: Annotated[
+        str | None,
+        typer.Option(metavar="COLUMN", help="Keep the rows that share this value in one fold."),
+    ] = None,
+    test: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="Test on this file instead; one for each data file."),
+    ] = None,
+    presplit: Annotated[
+        bool,
+        typer.Option("--presplit", help="Pair a folder's files as KEEL and the UCR archive do."),
+    ] = False,
+    sweep: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME=V1,V2",
+            help="Run each scheme that has this parameter or flag with each value. Repeat the "
+            "flag for a grid.",
+        ),
+    ] = None,
+    scoring: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Also measure with this scikit-learn scorer."),
+    ] = None,
     target: Target = None,
     ignore: Ignore = None,
     encoding: Encoding = None,
@@ -57,20 +83,33 @@ def compare(
 ) -> None:
     """Compare classifiers on data sets, as WEKA's Experimenter does."""
     from wekarp.cli.own_code import typed_scheme
-    from wekarp.experiment.experimenter import label_learners, load_datasets
-    from wekarp.experiment.runner import run_experiment
-    from wekarp.results.protocol import Protocol
+    from wekarp.experiment import experimenter
 
-    protocol = Protocol.of_flags(runs, folds, split, preserve_order, reseed)
-    learners = label_learners(
-        [_split_name(each) for each in schemes or DEFAULT_SCHEMES], typed_scheme
-    )
-    datasets = load_datasets(
-        data, output, target=target, ignore=ignore, encoding=encoding, text=text
-    )
-    results = run_experiment(
-        learners, datasets, protocol, output=output, n_jobs=jobs, client=scheduler, progress=True
-    )
+    named = [_split_name(each) for each in schemes or DEFAULT_SCHEMES]
+    learners = experimenter.label_learners(named, typed_scheme)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", experimenter.FailureWarning)  # They follow the table.
+        results = experimenter.compare(
+            _swept(learners, sweep) if sweep else learners,
+            data,
+            runs=runs,
+            folds=folds,
+            split=split,
+            preserve_order=preserve_order,
+            reseed=reseed,
+            groups=groups,
+            test=test or None,
+            presplit=presplit,
+            scoring=scoring or None,
+            target=target,
+            ignore=ignore,
+            encoding=encoding,
+            text=text,
+            output=output,
+            n_jobs=jobs,
+            client=scheduler,
+            progress=True,
+        )
     print(results)
     running.finish(results, traceback)
 
@@ -79,3 +118,31 @@ def _split_name(text: str) -> tuple[str | None, str]:
     # Only an = before the first flag can end a name: "k=3=IBk -K 3" has one, 'X -E a=b' has none.
     name, equals, _ = re.split(r"\s-[A-Za-z]", text)[0].rpartition("=")
     return name.strip() or None, text.removeprefix(name + equals).strip()
+
+
+def _swept(learners: dict[str, Any], sweeps: list[str]) -> dict[str, Any]:
+    """A scheme that lacks a parameter is not swept over it, but some scheme must have it."""
+    from wekarp.experiment.sweeps import UnknownParameterError, swept
+
+    grids: dict[str, dict[str, list[Any]]] = {label: {} for label in learners}
+    for sweep in sweeps:
+        name, _, text = sweep.removeprefix("-").partition("=")
+        values, refusals = [_value(word.strip()) for word in text.split(",") if word.strip()], []
+        for label, learner in learners.items():
+            try:
+                swept(label, learner, {name: values})
+                grids[label][name] = values
+            except UnknownParameterError as error:
+                refusals.append(error)
+        if len(refusals) == len(learners):
+            raise refusals[0]
+    return {k: v for x, grid in grids.items() for k, v in swept(x, learners[x], grid).items()}
+
+
+def _value(word: str) -> Any:
+    for number in int, float:
+        with suppress(ValueError):
+            return number(word)
+    return {"true": True, "false": False, "None": None}.get(
+        word if word == "None" else word.lower(), word
+    )

@@ -36,36 +36,33 @@ def evaluate(
     ] = False,
     plots: Annotated[
         Path | None,
-        typer.Option(metavar="DIR", help="Save plots of an ensemble's members in this folder."),
+        typer.Option(
+            metavar="DIR", help="Save the curves, the matrix and any members' plots here."
+        ),
     ] = None,
     traceback: Traceback = False,
 ) -> None:
     """Evaluate one classifier on one data set, as WEKA's Explorer does."""
     from wekarp import experiment
     from wekarp.cli.own_code import short_failures, typed_scheme
+    from wekarp.data import as_dataset
+    from wekarp.data.predictions import unused_columns
     from wekarp.data.writing import writing_text
 
     check_output(predictions, data, test)
     check_output(plots, data, test)
     learner = typed_scheme(scheme)
-    if plots is not None:
-        from wekarp.ensembles.members import check_has_members
-        from wekarp.plots.ensemble import save_diagnostics
-
-        check_has_members(learner)
+    dataset = as_dataset(data, target=target, ignore=ignore, encoding=encoding, text=text)
     with short_failures(learner):
         result = experiment.evaluate(
             learner,
-            data,
+            dataset,
             folds=folds,
             split=split,
             test=test,
             seed=seed,
             preserve_order=preserve_order,
-            target=target,
-            ignore=ignore,
             encoding=encoding,
-            text=text,
         )
         if as_json:
             print(json.dumps(result.to_dict(), indent=2, allow_nan=False), flush=True)
@@ -74,7 +71,10 @@ def evaluate(
             if result.scheme:
                 print(f"To paste into WEKA's GUI: {result.scheme}", file=sys.stderr)
     if predictions is not None:
+        carried = unused_columns(test or data, encoding, dataset.table.header, dataset.ignored)
         with writing_text(predictions) as file:
-            file.write(result.predictions_text())
+            file.write(result.predictions_text(carried))
     if plots is not None:
-        save_diagnostics(*result.first_fold, plots)
+        from wekarp.report.figures import save_evaluation_figures
+
+        save_evaluation_figures(result, plots)

@@ -1,13 +1,13 @@
 """`wekarp report`: tables, tests and plots from saved results."""
 
-import sys
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from wekarp.files import check_output, replacing
+from wekarp.cli.options import Metric, Pooled, Positive
+from wekarp.files import check_output
 
 
 class Format(StrEnum):
@@ -37,12 +37,9 @@ def report(
         str | None,
         typer.Option(metavar="NAME", help="The scheme to test against. [default: the first]"),
     ] = None,
-    metric: Annotated[
-        str | None,
-        typer.Option(
-            metavar="NAME", help="Any measure of the Experimenter's. [default: Percent_correct]"
-        ),
-    ] = None,
+    metric: Metric = None,
+    positive: Positive = None,
+    pooled: Pooled = False,
     significance: Annotated[
         Significance, typer.Option(case_sensitive=False, help="The test on each data set.")
     ] = Significance.CORRECTED_T,
@@ -82,23 +79,13 @@ def report(
     ] = None,
 ) -> None:
     """Turn saved results into tables, tests of significance and plots."""
-    from wekarp.report import compose, format_of
+    from wekarp.report.document import format_of, write_report
     from wekarp.results import load_results
     from wekarp.results.folder import result_files
 
     check_output(output, *(file for source in sources for file in result_files(source)))
     chosen = form or format_of(output)
     results = load_results(*sources, encoding=encoding)
-    analysis = results.analyse(
-        metric, base=base, significance=significance.value, alpha=alpha, rope=rope
-    )
-    text = compose(results, analysis, chosen, decimals=decimals, intervals=intervals)
-    if output is None:
-        sys.stdout.write(text)
-    else:
-        with replacing(output) as scratch:
-            scratch.write_text(text, encoding="utf-8")
-    if plots is not None:
-        from wekarp.report.figures import save_figures
-
-        save_figures(results, analysis, plots)
+    choices = {"base": base, "significance": significance.value, "alpha": alpha, "rope": rope}
+    choices |= {"positive": positive, "pooled": pooled}
+    write_report(results, output, metric, chosen, decimals, intervals, plots, choices)

@@ -1,0 +1,84 @@
+"""Training and test files as one table and its folds."""
+
+import re
+import warnings
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from wekarp.data import Dataset, as_dataset, as_test_table
+from wekarp.data.block import Block, join, to_table
+from wekarp.data.limits import Limit
+from wekarp.data.memory.frames import default_names
+from wekarp.data.sources import open_reader, split_name
+from wekarp.errors import DataError
+from wekarp.jvm.folds import Partition
+
+Divided = tuple[Dataset, list[Partition]]
+
+_KEEL = re.compile(r"(?P<name>.+)-(?P<folds>\d+)(dobscv)?-(?P<fold>\d+)(?P<part>tra|tst)")
+_UCR = re.compile(r"(?P<name>.+)_(?P<part>TRAIN|TEST)")
+_PARTNERS = {"tra": "tst", "tst": "tra", "TRAIN": "TEST", "TEST": "TRAIN"}
+_FORMATS = (".arff", ".csv", ".dat", ".data", ".tsv", ".txt", ".xlsx")
+
+
+def with_test_sets(first: Dataset, others: Sequence[Any], encoding: str | None) -> Divided:
+    """Put tables end to end: a training set, its test set, the next training set, and so on."""
+    header = first.table.header
+    tables = [first.table, *(as_test_table(each, header, encoding) for each in others)]
+    for source, table in zip(others, tables[1:], strict=True):
+        if np.isnan(table.target).all():
+            name = source if isinstance(source, str | Path) else "The test set"
+            raise DataError(f"{name} has no row with a known class.")
+    block = join(map(Block.of_table, tables), range(len(header.attributes)))
+    ends = accumulate(map(len, tables), initial=0)
+    rows = [np.arange(start, end) for start, end in pairwise(ends)]
+    dataset = Dataset.of_table(to_table(block, header.relation, header.class_index), first.path)
+    return dataset, list(map(Partition, rows[::2], rows[1::2]))
+
+
+def presplit_sets(folder: Any, reading: dict[str, Any]) -> list[tuple[str, Divided]]:
+    """Read the files in or below a folder that have KEEL's or the UCR archive's names."""
+    if not isinstance(folder, str | Path) or not Path(folder).is_dir():
+        raise DataError(f"presplit takes folders of training and test files; got {folder}.")
+    sets: dict[tuple[str, Path, str, int], dict[int, list[Path]]] = defaultdict(dict)
+    for path in sorted(Path(folder).rglob("[!.]*"), key=str):
+        stem, suffix = split_name(path)
+        if suffix in _FORMATS and (found := _KEEL.fullmatch(stem) or _UCR.fullmatch(stem)):
+            facts = {"folds": "1", "fold": "1"} | found.groupdict()
+            head, _, ending = path.name.rpartition(found["part"])
+            partner = path.with_name(head + _PARTNERS[found["part"]] + ending)
+            if not partner.exists():
+                raise DataError(f"{path} has no partner: {partner.name} is missing.")
+            if found["part"] in ("tra", "TRAIN"):
+                key = facts["name"], path.parent, suffix, int(facts["folds"])
+                sets[key][int(facts["fold"])] = [path, partner]
+    if not sets:
+        raise DataError(
+            f"{folder} has no files named like NAME-5-1tra.dat and NAME-5-1tst.dat, or like "
+            "NAME_TRAIN.tsv and NAME_TEST.tsv."
+        )
+    divided = []
+    for (name, _, suffix, count), folds in sets.items():
+        if absent := sorted(set(range(1, count + 1)) - folds.keys()):
+            raise DataError(
+                f"{folder} lacks {name}-{count}-{absent[0]}tra{suffix} and its partner."
+            )
+        files = [path for _, pair in sorted(folds.items()) for path in pair]
+        divided.append((name, _read(files, suffix in (".tsv", ".txt"), reading)))
+    return divided
+
+
+def _read(files: list[Path], may_be_bare: bool, reading: dict[str, Any]) -> Divided:
+    with warnings.catch_warnings():
+        if may_be_bare:
+            warnings.filterwarnings("ignore", ".*this looks like data, not names")
+            # The UCR archive's text files have no header, and the class first.
+            names = open_reader(files[0], reading["encoding"], Limit.of()).names
+            if reading["target"] is None and names == default_names(len(names)):
+                reading = reading | {"target": "first"}
+        return with_test_sets(as_dataset(files[0], **reading), files[1:], reading["encoding"])

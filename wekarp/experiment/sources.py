@@ -1,0 +1,122 @@
+"""An experiment's data sets, each with a name of its own."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wekarp.data import Dataset, as_dataset, data_files, load
+from wekarp.data.block import find_column
+from wekarp.errors import DataError, WekarpError
+from wekarp.files import StrPath, as_text
+from wekarp.steps.plugins import typed_labels
+
+Named = list[tuple[str | None, Any]]
+
+
+def load_datasets(
+    sources: Any, output: StrPath | None, reading: dict[str, Any], groups: Any = None
+) -> dict[str, tuple[Dataset, NDArray[Any] | None]]:
+    """Read files and folders. Each data set comes with its rows' groups, if there are any."""
+    named: Named = []
+    grouping, seen = [], set()
+    values: NDArray[Any] | None
+    for name, source in _expand_folders(named_things(sources), output):
+        if isinstance(source, Path):
+            if (name, source.resolve()) in seen:
+                continue
+            seen.add((name, source.resolve()))
+        if isinstance(groups, str):
+            dataset, values = _with_groups(source, groups, reading)
+        else:
+            dataset, values = (
+                as_dataset(source, **reading),
+                None if groups is None else np.asarray(groups),
+            )
+        named.append((name, dataset))
+        grouping.append((dataset, values))
+    if not named:
+        raise DataError("There is nothing to compare on: give at least one data set.")
+    stems = Counter(dataset.name for name, dataset in named if name is None)
+    names = [as_text(name or _distinct_name(dataset, named, stems)) for name, dataset in named]
+    return dict(zip(numbered_names(names), grouping, strict=True))
+
+
+def _with_groups(source: Any, column: str, reading: dict[str, Any]) -> tuple[Dataset, NDArray[Any]]:
+    whole = load(source, **reading)
+    header = whole.table.header
+    names = [attribute.name for attribute in header.attributes]
+    is_ignored = column in whole.ignored
+    if not is_ignored:
+        column = names[find_column(names, column, "--groups", whole.name)]
+    if column == header.target.name:
+        raise DataError(
+            f"{column!r} is the class of {whole.name}, so it cannot be the groups: no test row's "
+            "class would have been learnt. Name the class with --class (target= in Python)."
+        )
+    groups = load(
+        source if is_ignored else whole, target=column, encoding=reading["encoding"]
+    ).table
+    if np.isnan(groups.target).any():
+        raise DataError(f"Some rows of {whole.name} have no {column!r}, and so no group.")
+    dataset = as_dataset(whole, ignore=None if is_ignored else [column])
+    return dataset, typed_labels(groups) if groups.header.classes else groups.target
+
+
+def named_things(things: Any) -> Named:
+    is_liac_arff = isinstance(things, Mapping) and {"attributes", "data"} <= things.keys()
+    if isinstance(things, Mapping) and not is_liac_arff:
+        return [
+            (name if isinstance(name, str) else str(name), thing) for name, thing in things.items()
+        ]
+    if isinstance(things, set | frozenset):
+        things = sorted(things, key=str)
+    is_many = isinstance(things, list | tuple | Iterator)
+    return [(None, thing) for thing in (things if is_many else [things])]
+
+
+def _expand_folders(
+    sources: Iterable[tuple[str | None, Any]], output: StrPath | None
+) -> Iterator[tuple[str | None, Any]]:
+    for name, source in sources:
+        if not isinstance(source, str | os.PathLike):
+            yield name, source
+        elif not Path(source).is_dir():
+            yield name, Path(source)
+        elif output is not None and Path(output).resolve() == Path(source).resolve():
+            raise WekarpError(
+                f"{source} holds the data, and results written there would be taken for data "
+                "next time. Choose another output folder."
+            )
+        elif files := data_files(source):
+            yield from ((name and f"{name}/{file.stem}", file) for file in files)
+        else:
+            raise DataError(f"There are no data files, such as .arff or .csv, in {source}.")
+
+
+def _distinct_name(
+    dataset: Dataset, named: Sequence[tuple[str | None, Dataset]], stems: Counter[str]
+) -> str:
+    path = dataset.path
+    if stems[dataset.name] == 1 or path is None:
+        return dataset.name
+    namesakes = [other.path for _, other in named if other.name == dataset.name and other.path]
+    if len({other.resolve().parent for other in namesakes}) == 1:
+        return path.name
+    return f"{path.resolve().parent.name}/{dataset.name}"
+
+
+def numbered_names(names: Sequence[str]) -> list[str]:
+    """Return the names, with a number after each that has been used before."""
+    unique: list[str] = []
+    for name in names:
+        candidate, number = name, 1
+        while candidate in unique:
+            number += 1
+            candidate = f"{name} #{number}"
+        unique.append(candidate)
+    return unique

@@ -1,0 +1,108 @@
+"""Whether new results are worse than a baseline."""
+
+import math
+from dataclasses import dataclass, field
+from typing import Any
+
+from wekarp.errors import DataError
+from wekarp.files import StrPath, printable
+from wekarp.results.grid import Cell, Grid, Row, fixed
+from wekarp.results.merge import load_results
+from wekarp.results.protocol import Protocol
+from wekarp.results.table import Results
+from wekarp.stats.inputs import check_not_negative
+
+# Below these, a difference is one of rounding: in our sums, or in the Experimenter's six decimals.
+_NOISE, _WEKAS_NOISE = 1e-12, 1e-6
+
+
+@dataclass(frozen=True)
+class Check:
+    """What `check` found. It prints the cells that moved, and is true if it passed."""
+
+    passed: bool
+    grid: Grid = field(repr=False)
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+    def __repr__(self) -> str:
+        return printable(str(self.grid))
+
+    def _repr_html_(self) -> str:
+        return self.grid.html()
+
+
+def check(
+    baseline: Results | StrPath,
+    new: Results | StrPath,
+    *,
+    metric: str | None = None,
+    tolerance: float = 0,
+    positive: Any = None,
+    pooled: bool = False,
+) -> Check:
+    """Compare two sets of results by scheme label and data set.
+
+    Parameters
+    ----------
+    baseline, new : Results or path
+    metric, positive, pooled : optional
+        As in `Results.means`.
+    tolerance : float, default=0
+        How much worse a mean may be, in the measure's own unit.
+
+    Returns
+    -------
+    Check
+        `passed` is false if a cell of the baseline is missing, or is worse by more than that.
+
+    Raises
+    ------
+    DataError
+        If the data or the protocols differ.
+    """
+    check_not_negative("tolerance", tolerance)
+    old, now = (x if isinstance(x, Results) else load_results(x) for x in (baseline, new))
+    _check_comparable(old, now)
+    chosen, measure = old.measured(metric, positive, pooled)
+    before = chosen.means(measure.name).stack().dropna().to_dict()
+    if not before:
+        raise DataError(f"The baseline has no {measure.name} to compare with.")
+    after = now.means(measure.name, positive=positive, pooled=pooled).stack().dropna().to_dict()
+    noise = _NOISE if all("datasets" in each.recipe for each in (old, now)) else _WEKAS_NOISE
+    rows: list[Row] = []
+    failed = 0
+    for cell in {**before, **after}:
+        first, second = before.get(cell, math.nan), after.get(cell, math.nan)
+        loss = second - first if measure.lower_is_better else first - second
+        if abs(loss) <= noise:
+            continue
+        fails = cell not in after or loss > tolerance + noise
+        failed += fails
+        verdict = "better" if loss < 0 else "worse" if fails else "worse, within tolerance"
+        verdict = "missing" if cell not in after else "new" if cell not in before else verdict
+        figures = (fixed(figure, 4) for figure in (first, second, second - first))
+        rows.append([*map(str, cell), Cell(verdict, bold=fails), *figures])  # type: ignore[call-overload]
+    unmoved = len({**before, **after}) - len(rows)
+    outcome = f"FAILED: {failed} worse or missing" if failed else "PASSED"
+    header = ["Data set", "Scheme", "Outcome", "Baseline", "New", "Change"]
+    note = f"{outcome}. {unmoved} of the baseline's {len(before)} cells are unchanged."
+    title = f"{measure.title} against the baseline, with a tolerance of {tolerance:g}"
+    return Check(not failed, Grid(header, rows, title=title, notes=[note], text_columns=3))
+
+
+def _check_comparable(old: Results, new: Results) -> None:
+    first, second = Protocol.of_recipe(old.recipe), Protocol.of_recipe(new.recipe)
+    if not first.same_folds(second) or (first.runs, first.reseed) != (second.runs, second.reseed):
+        raise DataError(
+            f"The protocols differ: the baseline has {first}, and the new one {second}."
+        )
+    known = {entry["name"]: entry for entry in old.recipe.get("datasets", [])}
+    for entry in new.recipe.get("datasets", []):
+        for fact, what in ("content", "data or class"), ("folds", "division into folds"):
+            if known.get(entry["name"], {}).get(fact, entry.get(fact)) != entry.get(fact):
+                raise DataError(
+                    f"The {what} of {entry['name']} differs from the baseline's. If that is "
+                    "meant, make a new baseline."
+                )
