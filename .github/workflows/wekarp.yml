@@ -16,9 +16,11 @@ jobs:
           java-version: "17"
       - run: pip install .
       - run: wekarp doctor
-      - run: wekarp compare arff -o results
+      - run: wekarp compare arff/wine.arff arff/glass.arff --runs 1 -o results
       - run: wekarp report results -o results/report.html
+      - run: wekarp check examples/baseline results --format markdown >> "$GITHUB_STEP_SUMMARY"
       - uses: actions/upload-artifact@v6
+        if: always()
         with:
           name: results
           path: results

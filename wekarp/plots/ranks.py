@@ -61,7 +61,7 @@ def critical_difference(
     ax = axes_for(ax, diagram_size(results))
     right = max(len(labels), 1 + test.critical_difference)
 
-    _draw_scale(ax, len(labels), test.critical_difference, alpha)
+    _draw_scale(ax, len(labels), test.critical_difference, alpha, measure.title)
     for number, group in enumerate(test.groups, start=1):
         ends = [test.ranks[group[0]], test.ranks[group[-1]]]
         bar = {"linewidth": 3.5, "solid_capstyle": "round", "gid": "group", "clip_on": False}
@@ -81,13 +81,13 @@ def diagram_size(results: Results) -> Size:
     return max(3.6, 0.3 * count) + 2 * 0.08 * (longest + 8), lines * _INCHES_PER_LINE
 
 
-def _draw_scale(ax: Axes, count: int, critical: float, alpha: float) -> None:
+def _draw_scale(ax: Axes, count: int, critical: float, alpha: float, ranked_by: str) -> None:
     ax.hlines(0, 1, count, color="black", linewidth=1)
     ax.vlines(range(1, count + 1), 0, -0.25, color="black", linewidth=1)
     for rank in range(1, count + 1):
         ax.text(rank, -0.35, str(rank), ha="center", va="bottom")
     ax.plot([1, 1 + critical], [_RULER] * 2, color="black", linewidth=1, marker="|")
-    caption = f"Critical difference {fixed(critical)} (Nemenyi, α = {alpha:g})"
+    caption = f"{plain(ranked_by)}: critical difference {fixed(critical)} (Nemenyi, α = {alpha:g})"
     ax.text(1, _RULER - 0.3, caption, ha="left", va="bottom", fontsize="small")
 
 
