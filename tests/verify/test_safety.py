@@ -1,12 +1,18 @@
 """A saved file names classes, which must do no more than learn from the data."""
 
+import random
+from collections import Counter
+
 import pytest
 from support import ARFF, SAMPLES
 
+import wekarp
 from wekarp import SchemeError, WekarpError
 from wekarp.jvm.calls import java
 from wekarp.jvm.classes import classes_containing, is_a
-from wekarp.jvm.options import command_line, make
+from wekarp.jvm.model import JavaModel
+from wekarp.jvm.options import command_line, join_options, make
+from wekarp.verify import safety
 from wekarp.verify.filters import recover_filters, split_relation
 from wekarp.verify.safety import check_harmless
 
@@ -135,3 +141,48 @@ def test_a_saved_file_writes_nothing(cli, tmp_path):
         assert outcome.status == 2
         assert "StringToWordVector -dictionary, which would read or write a file" in outcome.err
     assert not written.exists()
+
+
+def test_a_double_dash_as_a_value_hides_nothing(cli, tmp_path):
+    victim, cases = tmp_path / "victim.txt", SAMPLES / "cases"
+    victim.write_text("mine")
+    text = (cases / "writes-a-file-a.txt").read_text().replace("victim.txt", victim.as_posix())
+    (tmp_path / "saved.txt").write_text(text)
+    outcome = cli("verify", tmp_path / "saved.txt", cases / "verify-csv-na-a.csv")
+    assert (outcome.status, victim.read_text()) == (2, "mine")
+
+
+@pytest.mark.parametrize("word", ["or", "file", "reader"])
+def test_a_word_that_ends_a_class_name_is_harmless(word):
+    configuration = f"{FILTERS}.Add -N {word}"
+    check_harmless(configuration)
+    assert make("filter", configuration).getAttributeName() == word
+
+
+@pytest.mark.parametrize("screened", [True, False])
+def test_no_mutation_of_the_options_touches_a_file(tmp_path, monkeypatch, screened):
+    """The built object is a guard by itself, even if the screen of the text were to fail."""
+    if not screened:
+        monkeypatch.setattr(safety, "_screen", lambda configuration: None)
+    victim, rng = tmp_path / "victim.txt", random.Random(1)
+    victim.write_text("mine")
+    rows = wekarp.load(SAMPLES / "cases" / "text-a.arff").table.instances()
+    noise = ["--", "-P", "-P --", "-L", "-C", '""', "-P or", "-stopwords-handler Null", "-P -W"]
+    fates = Counter()
+    for _ in range(120):
+        words = [*rng.choices(noise, k=rng.randrange(4)), f'-dictionary "{victim.as_posix()}"']
+        rng.shuffle(words)
+        name = rng.choice(["StringToWordVector", f"{FILTERS}.StringToWordVector", "ToWordVector"])
+        step = " ".join([name, *words[rng.random() < 0.2 :]])
+        if rng.random() < 0.3:
+            step = join_options(["weka.filters.MultiFilter", "-F", step])
+        scheme = join_options(["FilteredClassifier", "-F", step, "-W", "ZeroR"])
+        scheme = rng.choice([scheme, join_options(["Vote", "-B", scheme])])
+        try:
+            check_harmless(scheme)
+            JavaModel.fit(scheme, rows)
+            fates["trained"] += 1
+        except WekarpError as error:
+            fates["refused" if "it uses" in str(error) else "invalid"] += 1
+        assert (list(tmp_path.iterdir()), victim.read_text()) == ([victim], "mine"), scheme
+    assert min(fates["trained"], fates["refused"]) > 0

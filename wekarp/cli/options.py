@@ -26,6 +26,29 @@ Text = Annotated[
         "--text", metavar="NAME", help="A column of free text, even if its values repeat."
     ),
 ]
+Nominal = Annotated[
+    list[str] | None,
+    typer.Option("--nominal", metavar="NAME", help="A column of labels, whatever they look like."),
+]
+Missing = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--missing",
+        metavar="WORD",
+        help="What stands for a missing value; repeat the flag for several.  "
+        "[default: ?, NA, null and their like]",
+    ),
+]
+Delimiter = Annotated[
+    str | None,
+    typer.Option("--delimiter", metavar="CHAR", help="What parts the cells; or tab, or space."),
+]
+HasHeader = Annotated[
+    bool | None,
+    typer.Option(
+        "--header/--no-header", show_default=False, help="Whether the first row holds names."
+    ),
+]
 Encoding = Annotated[
     str | None,
     typer.Option(

@@ -2,7 +2,7 @@
 
 import difflib
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
 from wekarp.data import matrices
+from wekarp.data.labels import label_text, label_value
 from wekarp.data.table import Table
 from wekarp.data.text import listed, shown
 from wekarp.errors import DataError
@@ -65,6 +66,37 @@ class Block:
                 raise DataError(f"{shown(attributes[at].name)} is {attributes[at].kind}, not text.")
             attributes[at] = replace(attributes[at], kind="string")
         return replace(self, attributes=tuple(attributes))
+
+    def with_nominal(self, positions: Iterable[int]) -> "Block":
+        """Return the block with these columns as labels, which rise if they are numbers."""
+        attributes, recoded = list(self.attributes), {}
+        for at in positions:
+            attribute = attributes[at]
+            if attribute.kind == "date":
+                raise DataError(f"{shown(attribute.name)} holds dates, so it cannot be --nominal.")
+            if attribute.kind == "numeric":
+                values = matrices.column(self.values, at)
+                distinct = np.unique(values[~np.isnan(values)])
+                attribute = replace(attribute, labels=tuple(map(label_text, distinct)))
+                recoded[at] = np.where(np.isnan(values), np.nan, distinct.searchsorted(values))
+            attributes[at] = replace(attribute, kind="nominal")
+        whole = matrices.with_replaced(self.values.copy(), recoded) if recoded else self.values
+        return replace(self, attributes=tuple(attributes), values=whole)
+
+    def with_missing(self, words: Sequence[str] | None, among: Collection[str]) -> "Block":
+        """Return the block with these labels or numbers made missing in the columns named."""
+        if not words:
+            return self
+        numbers, recoded = list(map(label_value, words)), {}
+        for at, attribute in enumerate(self.attributes):
+            if attribute.name in among and attribute.kind != "date":
+                values = matrices.column(self.values, at)
+                codes = [code for code, label in enumerate(attribute.labels) if label in words]
+                if (
+                    found := np.isin(values, numbers if attribute.kind == "numeric" else codes)
+                ).any():
+                    recoded[at] = np.where(found, np.nan, values)
+        return replace(self, values=matrices.with_replaced(self.values.copy(), recoded))
 
     @classmethod
     def of_table(cls, table: Table) -> "Block":

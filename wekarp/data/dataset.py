@@ -10,6 +10,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from wekarp.data import matrices
+from wekarp.data.arff.reader import ArffReader
 from wekarp.data.block import (
     Block,
     Column,
@@ -21,10 +22,12 @@ from wekarp.data.block import (
     join,
     to_table,
 )
+from wekarp.data.dialect import USUAL, Dialect
 from wekarp.data.limits import Limit
 from wekarp.data.matching import Matcher
 from wekarp.data.memory import frames
 from wekarp.data.memory.arrays import table_for_fit
+from wekarp.data.sheets.reader import SheetReader
 from wekarp.data.sources import BlockReader, open_reader, path_of, split_name
 from wekarp.data.table import Table
 from wekarp.data.text import listed, shown
@@ -69,6 +72,7 @@ class Dataset:
     path: Path | None = None
     ignored: tuple[str, ...] = ()
     infinity: str | None = None
+    dialect: Dialect = USUAL
 
     def __init__(
         self, X: Any, y: Any, *, weights: ArrayLike | None = None, relation: str = "data"
@@ -144,6 +148,10 @@ def load(
     encoding: str | None = None,
     max_values: float | None = None,
     text: Columns = None,
+    nominal: Columns = None,
+    missing: Any = None,
+    delimiter: str | None = None,
+    header: bool | None = None,
 ) -> Dataset:
     """Read a data set.
 
@@ -161,6 +169,15 @@ def load(
         The most values to store. ``WEKARP_MAX_VALUES`` changes the default.
     text : str, int or list of them, optional
         Columns that hold free text, although it repeats too often to be taken for that.
+    nominal : str, int or list of them, optional
+        Columns whose values are labels, whatever they look like. Numbers come in rising order.
+    missing : str, number or list of them, optional
+        What stands for a missing value, in place of ``?``, ``NA``, ``null`` and their like. An
+        empty cell always does.
+    delimiter : str, optional
+        The character between a text file's cells, or ``"tab"`` or ``"space"``.
+    header : bool, optional
+        Whether the first row holds the columns' names.
 
     Returns
     -------
@@ -173,18 +190,34 @@ def load(
         If the data cannot be read without guessing. The message gives file, line, cause and cure.
     """
     is_dataset = isinstance(source, Dataset)
-    if is_dataset and target is None and text is None and not ignore and ignore != 0:
+    if (
+        is_dataset
+        and all(x is None for x in (target, text, nominal, missing))
+        and not ignore
+        and ignore != 0
+    ):
         return source  # type: ignore[no-any-return]
     path = source.path if is_dataset else path_of(source)
-    reader = _reader(source, encoding, Limit.of(max_values))
+    dialect = Dialect.of(encoding, missing, delimiter, header)
+    reader = _reader(source, dialect, Limit.of(max_values))
     name = path or "The data"
-    target = reader.target if target is None else target
-    kept, class_position = choose_columns(reader.names, target, ignore, name)
+    chosen = reader.target if target is None else target
+    kept, class_position = choose_columns(reader.names, chosen, ignore, name)
+    if isinstance(reader, ArffReader):
+        unused = set(reader.unused(reader.names[class_position], target is not None))
+        kept = [position for position in kept if reader.names[position] not in unused]
     reader.check_size()
     texts = set(find_columns(reader.names, text, "--text", name))
-    block = reader.read(kept, class_position)
+    labelled = set(find_columns(reader.names, nominal, "--nominal", name))
+    if isinstance(reader, SheetReader):
+        reader.nominal = labelled
+    block = reader.read(kept, class_position).with_missing(dialect.missing, set(reader.names))
+    if isinstance(reader, SheetReader):
+        reader.warn_of_unlabelled()
+    block = block.with_nominal(at for at, position in enumerate(kept) if position in labelled)
     block = block.with_strings(at for at, position in enumerate(kept) if position in texts)
     dataset = Dataset.of_table(to_table(block, reader.relation, kept.index(class_position)), path)
+    dataset.dialect = dialect.over(source.dialect) if is_dataset else dialect
     dataset.ignored = tuple(np.delete(np.array(reader.names, dtype=object), kept))
     dataset.ignored += source.ignored if is_dataset else ()
     dataset.infinity = block.first_infinity(name, range(len(kept)))
@@ -203,29 +236,31 @@ def as_dataset(data: Any, **reading: Any) -> Dataset:
             f"{name}: the class, {shown(header.target.name)}, is {header.target.kind}, but "
             f"classifiers need a nominal one, such as {listed(nominal, 3)}. Choose it with "
             f"--class {nominal[0]!r} (target= in Python), or declare the class's values as labels: "
-            "@attribute NAME {0,1} in ARFF, .astype('category') in pandas."
+            f"--nominal {header.target.name!r} (nominal= in Python), or @attribute NAME {{0,1}}."
         )
     if dataset.infinity:
         raise DataError(dataset.infinity)
     return dataset
 
 
-def as_test_table(data: Any, header: Header, encoding: str | None = None) -> Table:
+def as_test_table(data: Any, header: Header, dialect: Dialect = USUAL) -> Table:
     """Return labelled test rows, matched to a training header by column name and by label."""
-    reader = _reader(data, encoding, Limit.of(), [column.name for column in header.attributes])
+    trained = [column.name for column in header.attributes]
+    reader = _reader(data, dialect, Limit.of(), trained)
     matcher = Matcher(header, path_of(data) or "The test data", scored=True)
     blocks = reader.blocks(header)
     reader.check_size()
     first = next(blocks)
     matcher.check_names(first.names)
-    table = matcher.match(join([first, *blocks], range(len(first.attributes))))
+    whole = join([first, *blocks], range(len(first.attributes)))
+    table = matcher.match(whole.with_missing(dialect.missing, set(trained)))
+    if isinstance(reader, SheetReader):
+        reader.warn_of_unlabelled()
     matcher.warn()
     return table
 
 
-def _reader(
-    data: Any, encoding: str | None, limit: Limit, trained_on: Sequence[str] = ()
-) -> Reader:
+def _reader(data: Any, dialect: Dialect, limit: Limit, trained_on: Sequence[str] = ()) -> Reader:
     if isinstance(data, Dataset):
         return BlockReader.of_table(data.table)
-    return open_reader(data, encoding, limit, trained_on)
+    return open_reader(data, dialect, limit, trained_on)

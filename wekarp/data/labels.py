@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from wekarp.data.block import Floats
+from wekarp.jvm.instances import Floats
 
 
 def label_text(value: object) -> str:
@@ -12,6 +12,14 @@ def label_text(value: object) -> str:
         if number.is_integer() and abs(number) < 1e16:
             return str(int(number))
     return str(value)
+
+
+def label_value(label: str) -> float:
+    """Return the number that a label spells, or NaN."""
+    try:
+        return float(label)
+    except ValueError:
+        return np.nan
 
 
 def are_identifiers(distinct: int, count: int) -> bool:

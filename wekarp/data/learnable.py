@@ -19,7 +19,8 @@ def refuse_text(header: Header) -> None:
         flags = " ".join(f"--ignore {attribute.name!r}" for attribute in texts)
         raise DataError(
             f"{texts[0].name!r} is a {texts[0].kind} attribute, which this classifier cannot use. "
-            f"Leave it out with {flags} (ignore= in Python), or declare it nominal. To learn from "
+            f"Leave it out with {flags} (ignore= in Python), or declare it nominal with "
+            "--nominal. To learn from "
             'its words, put a filter first: FilteredClassifier -F "StringToWordVector" -W SCHEME.'
         )
 
@@ -30,7 +31,8 @@ def _fault(table: Table) -> str | None:
         return (
             f"The class, {target.name!r}, is {target.kind}, but classifiers need a nominal "
             "one. Choose another column with --class (target= in Python), or declare its "
-            "values as labels: @attribute NAME {0,1} in ARFF, .astype('category') in pandas."
+            f"values as labels: --nominal {target.name!r} (nominal= in Python), @attribute NAME "
+            "{0,1} in ARFF, .astype('category') in pandas."
         )
     if not table.header.features:
         return f"{table.header.relation!r} has a class but no features to learn from."

@@ -10,6 +10,7 @@ import numpy as np
 
 from wekarp.data import matrices
 from wekarp.data.block import Block, Floats, recode
+from wekarp.data.labels import label_value
 from wekarp.data.table import Table
 from wekarp.data.text import listed, shown
 from wekarp.errors import DataError, WekarpWarning
@@ -87,6 +88,14 @@ class Matcher:
             )
 
     def _convert(self, values: Floats, given: Attribute, wanted: Attribute) -> Floats:
+        if given.kind == "numeric" and wanted.kind == "nominal":
+            label_of = {label_value(label): label for label in wanted.labels}
+            if len(label_of) == len(wanted.labels) and not np.isnan(list(label_of)).any():
+                # The training column was numbers too, until --nominal.
+                block = Block((given,), values[:, None]).with_nominal([0])
+                labels = (label_of.get(float(x), x) for x in block.attributes[0].labels)
+                given = replace(block.attributes[0], labels=tuple(labels))
+                values = matrices.column(block.values, 0)
         is_text = given.kind in ("nominal", "string")
         if is_text != (wanted.kind in ("nominal", "string")) and not np.isnan(values).all():
             raise DataError(

@@ -97,6 +97,7 @@ class Evaluation:
         self._full_fit = full_fit
         self.classes = list(table.header.classes)
         self.statistics = scores.statistics()
+        self._costs_text = scores.costs_text()
         self.statistics_text = scores.text()
         self.entropy_summary = scores.entropy_summary()
         self.percent_correct = self.statistics["percent_correct"]
@@ -195,7 +196,7 @@ class Evaluation:
                 f"{seconds_text(self._test_seconds)} seconds\n\n"
             )
         return printable(
-            f"=== Run information ===\n\n{self._run_information()}\n\n"
+            f"=== Run information ===\n\n{self._run_information()}\n{self._costs_text}\n"
             f"=== Classifier model (full training set) ===\n\n{model.model_text()}\n\n"
             f"Time taken to build model: {seconds_text(seconds)} seconds\n\n"
             f"=== {self._mode.heading} ===\n{test_time}{self.statistics_text}"

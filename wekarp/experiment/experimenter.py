@@ -3,8 +3,10 @@
 import warnings
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict
 from typing import Any
 
+from wekarp.data.dialect import Dialect
 from wekarp.errors import DataError, SchemeError, WekarpWarning
 from wekarp.experiment.given import (
     ONE_TEST_SET,
@@ -44,6 +46,10 @@ def compare(
     ignore: Sequence[str] | None = None,
     encoding: str | None = None,
     text: Sequence[str] | None = None,
+    nominal: Sequence[str] | None = None,
+    missing: Any = None,
+    delimiter: str | None = None,
+    header: bool | None = None,
     output: StrPath | None = None,
     n_jobs: int | None = None,
     client: Any = None,
@@ -80,7 +86,7 @@ def compare(
         `datasets` are folders of training and test files, named as by KEEL or the UCR archive.
     scoring : dict, list or str, optional
         scikit-learn scorers or their names, each of which adds a measure.
-    target, ignore, encoding, text : optional
+    target, ignore, encoding, text, nominal, missing, delimiter, header : optional
         As in `load`, for every data set.
     output : path, optional
         A folder for the results. Folds are stored there as they finish, and are not run again.
@@ -112,7 +118,8 @@ def compare(
         raise DataError(f"Give either {chosen[0]} or {chosen[1]}: each decides the folds.")
     protocol = Protocol.of_flags(runs, folds, split, preserve_order, reseed)
     learners, scorers = label_learners(_flattened(schemes)), checked_scorers(scoring)
-    reading = {"target": target, "ignore": ignore, "encoding": encoding, "text": text}
+    reading: dict[str, Any] = {"target": target, "ignore": ignore, "text": text, "nominal": nominal}
+    reading |= asdict(Dialect.of(encoding, missing, delimiter, header))
     divided: dict[str, Divided]
     if test is not None or presplit:
         divided = _divided(datasets, test, presplit, output, reading)
@@ -198,6 +205,6 @@ def _divided(
             f"Give one test set for each data set, in order or by name: {list(loaded)}."
         )
     return {
-        name: with_test_sets(dataset, [source], reading["encoding"])
+        name: with_test_sets(dataset, [source], reading)
         for (name, (dataset, _)), (_, source) in zip(loaded.items(), tests, strict=True)
     }

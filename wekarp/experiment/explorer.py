@@ -9,6 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wekarp.data import as_dataset, as_test_table
+from wekarp.data.costs import cost_matrix
+from wekarp.data.dialect import Dialect
 from wekarp.data.learnable import check_learnable
 from wekarp.data.table import Table
 from wekarp.errors import DataError
@@ -37,6 +39,11 @@ def evaluate(
     ignore: Sequence[str] | None = None,
     encoding: str | None = None,
     text: Sequence[str] | None = None,
+    nominal: Sequence[str] | None = None,
+    missing: Any = None,
+    delimiter: str | None = None,
+    header: bool | None = None,
+    cost: Any = None,
 ) -> Evaluation:
     """Evaluate a classifier as WEKA's Explorer does, with the same folds and statistics.
 
@@ -57,8 +64,11 @@ def evaluate(
         The seed of the folds or the split. It does not reach the classifier.
     preserve_order : bool, default=False
         Split the rows without shuffling them.
-    target, ignore, encoding, text : optional
+    target, ignore, encoding, text, nominal, missing, delimiter, header : optional
         As in `load`.
+    cost : array, str or path, optional
+        A cost matrix, with a row for each actual class: an array, ``"[0 1; 5 0]"`` or the
+        Explorer's file. `statistics` then has ``total_cost`` and ``average_cost``.
 
     Returns
     -------
@@ -71,17 +81,30 @@ def evaluate(
     compare : Several schemes on several data sets, with tests of significance.
     """
     learner = as_learner(scheme)
-    dataset = as_dataset(data, target=target, ignore=ignore, encoding=encoding, text=text)
-    table = dataset.table
+    dataset = as_dataset(
+        data,
+        target=target,
+        ignore=ignore,
+        encoding=encoding,
+        text=text,
+        nominal=nominal,
+        missing=missing,
+        delimiter=delimiter,
+        header=header,
+    )
+    table, dialect = dataset.table, Dialect.of(encoding, missing, delimiter, header)
     check_learnable(table, dataset.name)
     return evaluate_table(
         learner,
         table,
         folds=folds,
         split=split,
-        test=None if test is None else as_test_table(test, table.header, encoding=encoding),
+        test=None
+        if test is None
+        else as_test_table(test, table.header, dialect.over(dataset.dialect)),
         seed=seed,
         preserve_order=preserve_order,
+        cost=cost,
     )
 
 
@@ -94,11 +117,13 @@ def evaluate_table(
     test: Table | None = None,
     seed: int = 1,
     preserve_order: bool = False,
+    cost: Any = None,
 ) -> Evaluation:
     """Do the work of `evaluate`. A test table must have the training table's header."""
     learner = learner.reseeded()
     learner.check_data(table.outline)
     seed = checked_seed(seed)
+    costs = None if cost is None else cost_matrix(cost, len(table.header.classes))
     if test is not None:
         if folds is not None or split is not None or preserve_order:
             raise DataError("A test set takes the place of folds and of a split: give only one.")
@@ -110,7 +135,7 @@ def evaluate_table(
         mode = Mode(
             f"user supplied test set: {len(test)} instances", _TEST_SET, "supplied test set"
         )
-        return _evaluate(learner, table, mode, [(table, test, np.arange(len(test)))])
+        return _evaluate(learner, table, mode, [(table, test, np.arange(len(test)))], costs)
 
     protocol = Protocol.of_flags(1, folds, split, preserve_order, split_kind="explorer-split")
     check_divisible(protocol, table, table.header.relation)
@@ -124,7 +149,7 @@ def evaluate_table(
             (table.take(part.train), table.take(part.test), part.test)
             for part in partitions(protocol, table, seed)
         )
-        return _evaluate(learner, table, mode, parts)
+        return _evaluate(learner, table, mode, parts, costs)
 
 
 def _evaluate(
@@ -132,6 +157,7 @@ def _evaluate(
     table: Table,
     mode: Mode,
     parts: Iterable[tuple[Table, Table, NDArray[np.intp]]],
+    costs: NDArray[np.float64] | None,
 ) -> Evaluation:
     held_out: list[HeldOut] = []
     scored = []
@@ -147,5 +173,5 @@ def _evaluate(
         # New views, which hold no copy of the features.
         scored.append((train.take(np.arange(len(train))), test.take(np.arange(len(test))), answers))
     full_fit = fitted if train is table else None
-    scores = PooledScores(table, scored)
+    scores = PooledScores(table, scored, costs)
     return Evaluation(learner, table, mode, scores, held_out, test_seconds, first_fold, full_fit)

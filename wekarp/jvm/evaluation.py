@@ -48,6 +48,7 @@ _STATISTICS = {
     "weighted_roc_area": "weightedAreaUnderROC",
     "weighted_prc_area": "weightedAreaUnderPRC",
 }
+_COSTS = {"total_cost": "totalCost", "average_cost": "avgCost"}
 _CLASS_STATISTICS = {
     "tp_rate": "truePositiveRate",
     "fp_rate": "falsePositiveRate",
@@ -78,12 +79,24 @@ class PooledScores:
     """The Explorer's statistics, which pool the predictions of all folds."""
 
     @java_errors()
-    def __init__(self, data: Rows, folds: Sequence[tuple[Rows, Rows, Answers]]) -> None:
+    def __init__(
+        self,
+        data: Rows,
+        folds: Sequence[tuple[Rows, Rows, Answers]],
+        costs: NDArray[np.float64] | None = None,
+    ) -> None:
         """Each fold's training rows give the priors for the relative errors."""
         self._classes = len(data.header.classes)
+        self._costs = None
+        if costs is not None:
+            self._costs = java("weka.classifiers.CostMatrix")(self._classes)
+            for (actual, predicted), cost in np.ndenumerate(costs):
+                self._costs.setElement(int(actual), int(predicted), float(cost))
 
         def evaluated(shares: Iterable[NDArray[np.float64]]) -> Any:
-            evaluation = java("weka.classifiers.evaluation.Evaluation")(_classes_of(data))
+            evaluation = java("weka.classifiers.evaluation.Evaluation")(
+                _classes_of(data), self._costs
+            )
             for (train, test, _), each in zip(folds, shares, strict=True):
                 evaluation.setPriors(_classes_of(train))
                 evaluation.evaluateModel(_replay(each), _classes_of(test))
@@ -101,9 +114,13 @@ class PooledScores:
 
     @java_errors()
     def statistics(self) -> dict[str, float]:
+        methods = _STATISTICS | ({} if self._costs is None else _COSTS)
         return {
-            name: float(getattr(self._evaluation, method)()) for name, method in _STATISTICS.items()
+            name: float(getattr(self._evaluation, method)()) for name, method in methods.items()
         }
+
+    def costs_text(self) -> str:
+        return "" if self._costs is None else f"Evaluation cost matrix:\n{self._costs}\n"
 
     @java_errors()
     def class_statistics(self) -> dict[str, list[float]]:

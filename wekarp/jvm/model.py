@@ -4,6 +4,7 @@ import threading
 from functools import lru_cache
 from typing import Any
 
+from wekarp.errors import JavaError, SchemeError
 from wekarp.jvm.calls import java, java_errors
 from wekarp.jvm.instances import Floats, Instances, from_java
 from wekarp.jvm.options import command_line, make
@@ -22,7 +23,7 @@ _ALLOWED = {
     "java": "io.File math.* text.*",
     "sun.util.calendar": "ZoneInfo",
 }
-_ALLOWED_CLASSES = ";".join(
+ALLOWED_CLASSES = ";".join(
     [
         "maxdepth=5000",
         # These use files, call methods by name, or deserialise more of their own accord.
@@ -81,7 +82,7 @@ class JavaModel:
     def from_bytes(cls, stored: bytes) -> "JavaModel":
         """Read what `to_bytes` wrote, through a filter on the classes that it may name."""
         with java_errors():
-            fitted = java(_FITTED_MODEL).fromBytes(stored, _ALLOWED_CLASSES)
+            fitted = java(_FITTED_MODEL).fromBytes(stored, ALLOWED_CLASSES)
             java("weka.classifiers.OutsideReferences").refuse(fitted.classifier())
             return cls(fitted)
 
@@ -119,6 +120,20 @@ class JavaModel:
 def new_classifier(scheme: str) -> Any:
     """Return an untrained classifier."""
     return java(_FITTED_MODEL).deserialise(_prototype(scheme))
+
+
+def as_built(configuration: str) -> tuple[str, str | None]:
+    """Return WEKA's own string for a classifier or filter, and any file or method that it names."""
+    try:
+        built = make("classifier", configuration)
+    except SchemeError:
+        built = make("filter", configuration)
+    try:
+        with java_errors():
+            java("weka.classifiers.OutsideReferences").refuse(built)
+    except JavaError as error:
+        return command_line(built), str(error).removeprefix("it depends on ")
+    return command_line(built), None
 
 
 @lru_cache(maxsize=1024)

@@ -129,6 +129,8 @@ def _full_value(flag: str, value: str) -> str:
     name = next(iter(value.split()), "")
     if flag == "-W" and name[:1].isalpha() and not classes_named(name):
         raise _unknown("classifier", name)
+    if name.startswith("weka.filters.") and not classes_containing(name):
+        raise _unknown("filter", name)
     if not flag.startswith("-") or not CLASS_NAME.fullmatch(name):
         return value
     if not (parts := [c for c in classes_named(name) if is_part(c)]):

@@ -16,14 +16,17 @@ from typing import Any
 
 import numpy as np
 
+from wekarp.data.dialect import USUAL, Dialect
 from wekarp.data.limits import Limit
 from wekarp.errors import DataError, JavaError, SchemeError, WekarpWarning
 from wekarp.files import StrPath, check_output, replacing
 from wekarp.jvm import OUT_OF_MEMORY, Attribute, Header, versions
 from wekarp.jvm.model import JavaModel
+from wekarp.jvm.saved import SERIALISED
 from wekarp.learners.base import Learner
 from wekarp.learners.foreign import as_learner
 from wekarp.models.states import restore, state_of
+from wekarp.models.weka import java_cause, open_weka_model
 from wekarp.schemes.registry import ESTIMATORS
 
 FORMAT = "wekarp model"
@@ -49,6 +52,7 @@ class StoredModel:
     estimator: Learner
     ignored: tuple[str, ...]
     """The training file's columns that were left out."""
+    dialect: Dialect = USUAL
 
 
 def save_model(estimator: Any, path: StrPath) -> None:
@@ -72,6 +76,8 @@ def save_model(estimator: Any, path: StrPath) -> None:
 def load_model(path: StrPath) -> Any:
     """Return the estimator in a file that `save_model` or ``wekarp train`` wrote.
 
+    A ``.model`` file that WEKA saved with its header gives a fitted `WekaClassifier`.
+
     No code from the file is run: it holds no pickle, and Java objects pass a class filter.
 
     Raises
@@ -90,7 +96,9 @@ def check_storable(learner: Learner) -> str:
         raise SchemeError(f"{error} So a model file cannot hold it; use pickle instead.") from None
 
 
-def write_model(estimator: Any, path: StrPath, ignored: Sequence[str] = ()) -> None:
+def write_model(
+    estimator: Any, path: StrPath, ignored: Sequence[str] = (), dialect: Dialect = USUAL
+) -> None:
     check_output(path)
     learner = as_learner(estimator)
     scheme = check_storable(learner)
@@ -105,6 +113,7 @@ def write_model(estimator: Any, path: StrPath, ignored: Sequence[str] = ()) -> N
             "scheme": scheme,
             "versions": versions() | {"numpy": np.__version__},
             "ignored": list(ignored),
+            "dialect": asdict(dialect),
             "header": header,
             "headers": [asdict(each) for each in writer.headers],
             "estimator": stored,
@@ -117,6 +126,8 @@ def read_model(path: StrPath) -> StoredModel:
         raise DataError(f"There is no model file {path}.")
     with Path(path).open("rb") as file:
         start = file.read(4)
+        if start == SERIALISED:
+            return StoredModel(*open_weka_model(path))
         if start != b"PK\x03\x04":
             raise _foreign(path, start)
         try:
@@ -125,7 +136,7 @@ def read_model(path: StrPath) -> StoredModel:
         except JavaError as error:
             if error.java_class in ("", OUT_OF_MEMORY):
                 raise
-            raise DataError(f"{path} cannot be opened: {_java_cause(error)}.") from error
+            raise DataError(f"{path} cannot be opened: {java_cause(error)}.") from error
         except _DAMAGE as error:
             if isinstance(error, DataError):
                 raise
@@ -158,21 +169,16 @@ def _read_archive(archive: zipfile.ZipFile, path: StrPath) -> StoredModel:
     estimator = _Reader(archive, manifest["headers"], path).decoded(manifest["estimator"])
     if not estimator.__sklearn_is_fitted__():
         raise ValueError("its estimator is not fitted")
-    return StoredModel(estimator, tuple(map(str, manifest["ignored"])))
+    dialect = Dialect.of(**manifest.get("dialect", {}))
+    return StoredModel(estimator, tuple(map(str, manifest["ignored"])), dialect)
 
 
 def _foreign(path: StrPath, start: bytes) -> DataError:
-    kinds = {b"\xac": " It looks like one of WEKA's own.", b"\x80": " It looks like a pickle."}
+    kind = " It looks like a pickle." if start.startswith(b"\x80") else ""
     return DataError(
-        f"{path} is not a wekarp model file.{kinds.get(start[:1], '')} Make one with "
-        "wekarp train, or with save_model."
+        f"{path} is not a wekarp model file, nor one of WEKA's.{kind} Make one with wekarp train, "
+        "or with save_model."
     )
-
-
-def _java_cause(error: JavaError) -> str:
-    if error.java_class.endswith("ClassNotFoundException"):
-        return f"it needs {error}. Install that WEKA package, and set WEKARP_PACKAGES=1"
-    return str(error).rstrip(".")
 
 
 class _Writer:
@@ -239,7 +245,7 @@ def _openable_bytes(model: JavaModel) -> bytes:
         if error.java_class == OUT_OF_MEMORY:
             raise
         raise SchemeError(
-            f"This model cannot be saved: {_java_cause(error)}. A model file holds nothing that "
+            f"This model cannot be saved: {java_cause(error)}. A model file holds nothing that "
             "could run code when it is opened. In Python, pickle can store it."
         ) from error
     return stored

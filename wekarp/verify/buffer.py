@@ -7,6 +7,10 @@ from typing import NamedTuple
 from wekarp.errors import DataError
 
 RUN_HEADING = "=== Run information ==="
+COMMAND_LINE_HEADING = re.compile(
+    r"^=== (Error on (?:training|test) (?:data|split)|Stratified cross-validation) ===$",
+    re.MULTILINE,
+)
 SUMMARY, BY_CLASS, MATRIX = "Summary", "Detailed accuracy by class", "Confusion matrix"
 WEIGHTED = "Weighted Avg."
 
@@ -58,6 +62,7 @@ class SavedRun:
     statistics: Statistics
     predictions: str
     reevaluated: bool
+    costs: str = ""
 
     @property
     def folds(self) -> int | None:
@@ -80,14 +85,22 @@ class SavedRun:
 
 def run_texts(text: str) -> list[str]:
     """Return the text of each run. Saving onto an existing file appends to it."""
-    tidy = "\n".join(line.rstrip() for line in text.replace("\xa0", " ").expandtabs().split("\n"))
-    return tidy.split(RUN_HEADING)[1:]
+    return _tidy(text).split(RUN_HEADING)[1:]
+
+
+def _tidy(text: str) -> str:
+    return "\n".join(line.rstrip() for line in text.replace("\xa0", " ").expandtabs().split("\n"))
 
 
 def read_run(text: str) -> SavedRun:
     """Read one of `run_texts`."""
     own, reevaluated, _ = text.partition("=== Re-evaluation on test set ===")
     head = _HEADING.split(own, maxsplit=1)[0]
+    if re.search("^Evaluator:", head, re.MULTILINE):
+        raise DataError(
+            "it comes from the Select attributes tab, and verify checks the Classify tab. "
+            "wekarp rank lists features by the same evaluators."
+        )
     scheme = _field(head, "Scheme", r"\S.*")
     if "=== Summary ===" not in own:
         raise DataError(
@@ -110,7 +123,37 @@ def read_run(text: str) -> SavedRun:
         statistics=read_statistics(f"=== Summary ==={after}"),
         predictions=predictions[0] if predictions else "",
         reevaluated=bool(reevaluated),
+        costs=_costs(head),
     )
+
+
+def command_line_runs(text: str, scheme: str, folds: int, split: float | None) -> list[SavedRun]:
+    """Read what WEKA's command line printed, which names neither its scheme nor its data."""
+    modes = {
+        "Error on training data": "evaluate on training data",
+        "Stratified cross-validation": f"{folds}-fold cross-validation",
+        "Error on test data": "user supplied test set",
+        "Error on test split": f"split {split}% train, remainder test",
+    }
+    head, *parts = COMMAND_LINE_HEADING.split(_tidy(text))
+    runs = []
+    for title, body in zip(parts[::2], parts[1::2], strict=True):
+        if title == "Error on test split" and split is None:
+            raise DataError("WEKA's command line does not print its split. Give it with --split.")
+        if title in modes:
+            figures = re.sub("(?m)^Time taken.*", "", body.removeprefix("\n=== Summary ==="))
+            statistics = read_statistics(f"=== Summary ==={figures}")
+            runs.append(
+                SavedRun(scheme, "", 0, 0, (), modes[title], statistics, "", False, _costs(head))
+            )
+    return runs
+
+
+def _costs(head: str) -> str:
+    found = re.search(
+        rf"(?i)Evaluation cost matrix(?::| ===)\n+((?:(?: *{NUMBER}(?= |\n))+\n)+)", head
+    )
+    return f"[{plain_number(found[1]).strip().replace(chr(10), ';')}]" if found else ""
 
 
 def _field(head: str, title: str, pattern: str) -> str:
@@ -131,7 +174,7 @@ def read_statistics(text: str) -> Statistics:
     if not statistics.figures:
         raise DataError("its summary has no figures. The file may be cut short.")
     if (lines := sections.get("Detailed Accuracy By Class")) is not None:
-        _read_by_class(lines, statistics)
+        _read_by_class(lines, statistics, len(sections.get("Confusion Matrix", [])[1:]))
     if (lines := sections.get("Confusion Matrix")) is not None:
         _read_matrix(lines, statistics)
     return statistics
@@ -149,7 +192,7 @@ def _read_summary(lines: list[str], statistics: Statistics) -> None:
             raise DataError(f"this line of its summary cannot be read: {line.strip()!r}.")
 
 
-def _read_by_class(lines: list[str], statistics: Statistics) -> None:
+def _read_by_class(lines: list[str], statistics: Statistics, classes: int) -> None:
     columns = _CLASS_COLUMN.findall("".join(lines[:1]))[:-1]
     row = re.compile(rf"({re.escape(WEIGHTED)})?((?: *{NUMBER}(?= |$)){{{len(columns)}}}) *(.*)")
     for index, line in enumerate(lines[1:]):
@@ -161,7 +204,9 @@ def _read_by_class(lines: list[str], statistics: Statistics) -> None:
         if weighted:
             return
         statistics.labels.append(label.strip())
-    raise DataError("its accuracy by class is damaged or cut short.")
+    # Before 3.6 there were no weighted averages, and no MCC either.
+    if "MCC" in columns or not 0 < len(statistics.labels) == len(lines) - 1 <= classes:
+        raise DataError("its accuracy by class is damaged or cut short.")
 
 
 def _read_matrix(lines: list[str], statistics: Statistics) -> None:

@@ -3,7 +3,6 @@
 from wekarp.data.text import listed
 from wekarp.jvm import versions
 from wekarp.verify.buffer import BY_CLASS, SavedRun, outline
-from wekarp.verify.comparison import Comparison
 from wekarp.verify.filters import split_relation
 from wekarp.verify.sources import Choices, Source, class_index
 
@@ -15,6 +14,8 @@ OTHER_ROWS = (
 
 def shape_mismatch(run: SavedRun, source: Source) -> str:
     """Say how the data's size or attributes differ from those that were saved, if they do."""
+    if not run.width:
+        return ""  # WEKA's command line does not describe its data.
     header = source.table.header
     names = [attribute.name for attribute in header.attributes]
     held = f"{source.path}{' after the filters' if source.filters else ''}"
@@ -47,14 +48,10 @@ def class_mismatch(run: SavedRun, source: Source, target: str | None) -> str:
     return f"{cause} No other attribute has WEKA's labels either."
 
 
-def figure_causes(
-    run: SavedRun, source: Source, comparison: Comparison, choices: Choices, other_counts: bool
-) -> list[str]:
+def figure_causes(run: SavedRun, source: Source, choices: Choices, other_counts: bool) -> list[str]:
     """Return the causes that fit the differences, the likeliest first."""
     if other_counts:
         return ["the classes have other numbers of rows than WEKA's, so this is other data."]
-    if comparison.only_undefined_differ():
-        return ["an older WEKA, which printed 0 for an undefined measure where it now prints ?."]
     causes = []
     if run.split and choices.preserve_order is not None:
         causes.append('the choice of "Preserve order". Leave out the flag to have both tried.')

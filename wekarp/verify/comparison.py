@@ -4,7 +4,15 @@ from itertools import groupby
 
 from wekarp.experiment.evaluation import Evaluation
 from wekarp.results.grid import Grid
-from wekarp.verify.buffer import BY_CLASS, MATRIX, SUMMARY, Place, SavedRun, read_statistics
+from wekarp.verify.buffer import (
+    BY_CLASS,
+    MATRIX,
+    SUMMARY,
+    WEIGHTED,
+    Place,
+    SavedRun,
+    read_statistics,
+)
 from wekarp.verify.predictions import PredictionCheck, read_predictions
 from wekarp.verify.verdict import DIFFERS
 
@@ -28,6 +36,11 @@ class Comparison:
         computed = {(place.section, _measure(place)) for place in self._ours}
         self._places = [p for p in self._theirs if (p.section, _measure(p)) in computed]
         self._skipped = [_measure(p) for p in self._theirs.keys() - self._places]
+        if undefined := set(filter(self._was_zero_of_old, self._places)):
+            self._places = [place for place in self._places if place not in undefined]
+            self._skipped += [
+                f"an undefined {p.column}, which an older WEKA took for 0" for p in undefined
+            ]
         self.unequal = [place for place in self._places if not self._agree(place)]
 
         saved = read_predictions(run.predictions, rerun.classes)
@@ -40,17 +53,10 @@ class Comparison:
             self.count += self._predictions.count
             self.differences += self._predictions.differences
 
-    def only_undefined_differ(self) -> bool:
-        """Whether every difference is a measure that WEKA now prints as "?" and once as 0."""
-        return (
-            self.differences == len(self.unequal)
-            and all(
-                self._ours.get(place) == "?"
-                or (place.section, place.row) == (BY_CLASS, "Weighted Avg.")
-                for place in self.unequal
-            )
-            and any(self._ours.get(place) == "?" for place in self.unequal)
-        )
+    def _was_zero_of_old(self, place: Place) -> bool:
+        theirs = self._theirs[place]
+        is_new = place.section == BY_CLASS and self._ours.get(place) == "?" != theirs
+        return is_new and (place.row == WEIGHTED or float(theirs) == 0)
 
     def unchecked(self) -> list[str]:
         """Return what the buffer holds and the comparison leaves out."""

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -29,6 +30,7 @@ from wekarp.verify.verdict import DIFFERS, Verdict
 _SIZES = ["Number_of_training_instances", "Number_of_testing_instances"]
 # These depend on the machine, the moment or the Java version, and not on the predictions.
 _UNREPEATABLE = re.compile(r"_time|Serialized_", re.IGNORECASE)
+_ONCE_ZERO = re.compile("IR_precision|F_measure|matthews", re.IGNORECASE)
 _ARFF_DECIMALS = 6
 # A spreadsheet keeps 15 digits of a CSV, and logarithms differ in the last bit between JVMs.
 _RELATIVE_SLACK = 1e-9
@@ -79,9 +81,8 @@ def check_folds(saved: Folds, files: DataFiles, choices: Choices, alone: bool) -
     """Rerun the folds. With one data set in the results, one file is taken for it by any name."""
     check_harmless(saved.key.configuration)
     learner = as_learner(saved.key.configuration)
-    only = files.only() if alone else None
     first: Setting | None = None
-    for path, table in files.named(saved.relation) if only is None else [only]:
+    for path, table in files.candidates(saved.relation, alone):
         for setting in _settings(saved, path, table, choices):
             first = first or setting
             opening = saved.measures.iloc[:1]
@@ -149,7 +150,23 @@ def _rerun(learner: Learner, setting: Setting, saved: pd.DataFrame) -> pd.DataFr
     if min(fold for _, fold in cells) < 1:
         raise DataError("it has a fold below 1, where the Experimenter counts from 1.")
     ours = pd.DataFrame(measure_cells(learner, setting.table, setting.protocol, cells))
-    return ours.set_index(saved.index)[[name for name in saved if name in ours]]
+    ours = ours.set_index(saved.index)
+    return ours[
+        [name for name in saved if name in ours and not _is_as_of_old(str(name), saved, ours)]
+    ]
+
+
+def _is_as_of_old(name: str, saved: pd.DataFrame, ours: pd.DataFrame) -> bool:
+    """Whether a measure differs just as it does between an older WEKA and this one."""
+    if name != "KB_relative_information" and not _ONCE_ZERO.search(name):
+        return False
+    theirs, own = saved[name].to_numpy(float), ours[name].to_numpy(float)
+    if name == "KB_relative_information":
+        old = own * ours[["Number_correct", "Number_incorrect", "Number_unclassified"]].sum(axis=1)
+    else:
+        old = np.where(np.isnan(own), theirs if name.startswith("Weighted") else 0, own)
+    same = partial(np.allclose, theirs, atol=1e-6, rtol=1e-9, equal_nan=True)
+    return bool(same(old) and not same(own))
 
 
 def _differences(saved: pd.DataFrame, ours: pd.DataFrame, slack: float) -> list[tuple[int, str]]:
@@ -169,6 +186,10 @@ def _verdict(saved: Folds, learner: Learner, setting: Setting, choices: Choices)
     facts += _setting_facts(saved, setting, choices, "Assumed" if unequal else "Inferred")
     if skipped := [name for name in theirs if name not in ours and theirs[name].notna().any()]:
         facts.append(f"Not checked: {', '.join(map(str, skipped))}.")
+        if "KB_relative_information" in skipped:
+            facts.append("An older WEKA summed KB_relative_information over the test rows.")
+        if any(map(_ONCE_ZERO.search, map(str, skipped))):
+            facts.append("An older WEKA wrote 0 for a measure that is undefined.")
     headline = [name for name in ("Percent_correct", "Kappa_statistic") if name in ours]
     means = [[name, *(fixed(side[name].mean(), 4) for side in (theirs, ours))] for name in headline]
     tables = [Grid(["Mean", "WEKA", "wekarp"], means)] if means else []

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice
-from pathlib import Path
 
 import numpy as np
 
@@ -50,7 +49,7 @@ def check_run(run: SavedRun, files: DataFiles, choices: Choices, progress: Progr
     facts = [f"Scheme: {run.scheme}", f"Test mode: {run.mode}"]
     best: tuple[Setting, Comparison] | None = None
     misfit: Verdict | None = None
-    for path, table in _candidate_files(run, files):
+    for path, table in files.candidates(run.relation):
         sources = replayed(path, table, run.relation, choices.target)
         guesses = [s for source in sources for s in _class_guesses(run, source, choices)]
         if not guesses:
@@ -77,11 +76,6 @@ def _check_mode(run: SavedRun, choices: Choices) -> None:
         raise DataError("it was tested on a supplied test set. Name that file with --test.")
     if not (run.folds or run.split or run.has_test_set or run.tests_on_training_data):
         raise DataError(f"its test mode, {run.mode!r}, is not one of the Explorer's four.")
-
-
-def _candidate_files(run: SavedRun, files: DataFiles) -> Iterator[tuple[Path, Table]]:
-    only = files.only()
-    return files.named(run.relation) if only is None else iter([only])
 
 
 def _class_guesses(run: SavedRun, source: Source, choices: Choices) -> list[Setting]:
@@ -152,7 +146,7 @@ def _rerun(run: SavedRun, learner: Learner, setting: Setting, choices: Choices) 
     check_learnable(table, str(setting.source.path))
     test = table if run.tests_on_training_data else None
     if run.has_test_set:
-        test = as_test_table(choices.test, table.header, choices.encoding)
+        test = as_test_table(choices.test, table.header, choices.dialect)
     return evaluate_table(
         learner,
         table,
@@ -161,6 +155,7 @@ def _rerun(run: SavedRun, learner: Learner, setting: Setting, choices: Choices) 
         test=test,
         seed=setting.seed,
         preserve_order=setting.preserve_order,
+        cost=run.costs or None,
     )
 
 
@@ -183,7 +178,7 @@ def _verdict(
     conclusion = f"DIFFERENT: {comparison.differences} of {comparison.count} figures differ."
     every_row_tested = bool(run.folds or run.tests_on_training_data)
     other_counts = every_row_tested and not _has_totals(run, setting.table)
-    causes = figure_causes(run, setting.source, comparison, choices, other_counts)
+    causes = figure_causes(run, setting.source, choices, other_counts)
     return Verdict("differ", conclusion, facts, comparison.tables(), causes)
 
 

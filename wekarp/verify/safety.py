@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from wekarp.errors import SchemeError
 from wekarp.jvm.classes import classes_named, is_part, uses_files_or_variables
+from wekarp.jvm.model import as_built
 from wekarp.jvm.options import split_options
 
 _LOADS_MODEL = "load a serialised model"
@@ -45,8 +46,20 @@ _SCRIPTING = re.compile(r"script|groovy|jython|python|\.mlr\.", re.IGNORECASE)
 def check_harmless(configuration: str) -> None:
     """Refuse a configuration from a file that would do more than learn from the data.
 
-    This must come before the object is made, since setting an option can already load a file.
+    Its text is screened first, since setting an option can already load a file. What decides
+    whether it may be trained is the object that WEKA builds from it, however that was spelt.
     """
+    _screen(configuration)
+    try:
+        spelt_by_weka, reference = as_built(configuration)
+    except SchemeError:
+        return  # What WEKA cannot build is never trained, and whoever builds it says why.
+    _screen(spelt_by_weka)
+    if reference:
+        raise _refusal(reference, "reach outside the data")
+
+
+def _screen(configuration: str) -> None:
     # CVParameterSelection sets its base's flags itself, out of sight.
     _check(split_options(configuration), "CVParameterSelection" in configuration, _DEEPEST)
 
@@ -89,7 +102,11 @@ def _inner_tokens(token: str) -> list[str]:
 def _own_flags(tokens: Sequence[str], position: int) -> set[str]:
     """Return a class's flags, which end at the next "--", or at the second if it is a base."""
     rest = tokens[position + 1 :]
-    ends = [index for index, token in enumerate(rest) if token == "--"][bool(position) :]
+    # After a flag, "--" may be that flag's value, and then it ends nothing.
+    pairs = enumerate(pairwise(tokens[position:]))
+    ends = [at for at, (last, token) in pairs if token == "--" and last[:1] != "-"][
+        bool(position) :
+    ]
     own = rest[: min(ends, default=len(rest))]
     return {flag for flag, value in zip(own, [*own[1:], ""], strict=False) if value != _NO_FILE}
 
@@ -98,6 +115,8 @@ def _own_flags(tokens: Sequence[str], position: int) -> set[str]:
 def _risks_of(word: str) -> dict[str, tuple[str, tuple[str, ...]]]:
     # WEKA takes any ending of a class's name for the class.
     risks = {name: risk for name, risk in _RISKS.items() if word and name.endswith(word)}
+    if word.islower():  # A plain word, such as "or". Were it a class, the built object would tell.
+        risks = {name: risk for name, risk in risks.items() if risk[1]}
     for name in classes_named(word):
         if name not in _RISKS and (_SCRIPTING.search(name) or uses_files_or_variables(name)):
             risks[name] = ("use a file, a script or an environment variable", ())
@@ -106,6 +125,6 @@ def _risks_of(word: str) -> dict[str, tuple[str, tuple[str, ...]]]:
 
 def _refusal(what: str, harm: str) -> SchemeError:
     return SchemeError(
-        f"it uses {what}, which would {harm}, and verify does not let a saved file do that. If you "
+        f"it uses {what}, which would {harm}, and wekarp does not let a saved file do that. If you "
         "trust the file, run its scheme with `wekarp evaluate`."
     )

@@ -5,9 +5,16 @@ from functools import partial
 from pathlib import Path
 
 from wekarp.errors import DataError, WekarpError
+from wekarp.jvm.saved import warnings_once
 from wekarp.results.folder import read_results
 from wekarp.results.protocol import checked_seed
-from wekarp.verify.buffer import RUN_HEADING, read_run, run_texts
+from wekarp.verify.buffer import (
+    COMMAND_LINE_HEADING,
+    RUN_HEADING,
+    command_line_runs,
+    read_run,
+    run_texts,
+)
 from wekarp.verify.experimenter import check_folds, saved_folds
 from wekarp.verify.explorer import Progress, check_run
 from wekarp.verify.sources import Choices, DataFiles
@@ -23,19 +30,28 @@ def verify_saved(
     if choices.seed is not None:
         checked_seed(choices.seed)
     text = "Key_Dataset" if saved.is_dir() else _read(saved)
+    if (choices.scheme or choices.folds) and (
+        RUN_HEADING in text or not COMMAND_LINE_HEADING.search(text)
+    ):
+        raise DataError("-W and --folds are for the output of WEKA's command line.")
     if RUN_HEADING in text:
-        checks = _explorer_checks(text, DataFiles(data, choices.encoding, saved), choices, progress)
+        checks = _explorer_checks(text, DataFiles(data, choices, saved), choices, progress)
+    elif COMMAND_LINE_HEADING.search(text):
+        checks = _command_line_checks(text, DataFiles(data, choices, saved), choices, progress)
     elif "key_dataset" in text.lower():
         checks = _experimenter_checks(saved, data, choices)
     else:
         raise DataError(
             f"{saved} is neither an Explorer buffer, which has the line {RUN_HEADING!r}, nor the "
-            "Experimenter's ARFF or CSV. Name WEKA's output first and the data second. If an "
+            "Experimenter's ARFF or CSV, nor the output of WEKA's command line. "
+            "Name WEKA's output first and the data second. If an "
             "editor saved it as UTF-16, save it as UTF-8."
         )
     for title, check in checks:
         try:
-            yield title, check()
+            with warnings_once():
+                verdict = check()
+            yield title, verdict
         except WekarpError as error:
             # The other runs can still be checked.
             yield title, Verdict("unchecked", str(error))
@@ -62,6 +78,17 @@ def _explorer_checks(
     return [(f"Run {n} of {len(runs)}", partial(check, run)) for n, run in enumerate(runs, 1)]
 
 
+def _command_line_checks(
+    text: str, files: DataFiles, choices: Choices, progress: Progress
+) -> list[Check]:
+    if choices.scheme is None:
+        raise DataError("WEKA's command line does not print its scheme. Give it with -W.")
+    runs = command_line_runs(text, choices.scheme, choices.folds or 10, choices.split)
+    return [
+        (run.mode.capitalize(), partial(check_run, run, files, choices, progress)) for run in runs
+    ]
+
+
 def _experimenter_checks(saved: Path, data: Sequence[Path], choices: Choices) -> list[Check]:
     if choices.seed is not None or choices.test is not None:
         raise DataError(
@@ -69,7 +96,7 @@ def _experimenter_checks(saved: Path, data: Sequence[Path], choices: Choices) ->
             "its seed."
         )
     results = read_results(saved, errors="replace")  # As with a buffer, names are matched loosely.
-    files = DataFiles(data, choices.encoding, saved)
+    files = DataFiles(data, choices, saved)
     alone = len(results.datasets) == 1
     checks: list[Check] = [
         (

@@ -4,12 +4,14 @@ import difflib
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from wekarp.data import data_files, load
 from wekarp.data.block import find_column
+from wekarp.data.dialect import USUAL, Dialect
 from wekarp.data.table import Table
+from wekarp.data.weka_csv import as_weka_reads
 from wekarp.errors import DataError, WekarpWarning
 from wekarp.jvm import Header
 from wekarp.verify.buffer import outline
@@ -31,7 +33,10 @@ class Choices:
     preserve_order: bool | None = None
     split: float | None = None
     test: Path | None = None
-    encoding: str | None = None
+    dialect: Dialect = USUAL
+    nominal: Sequence[str] | None = None
+    scheme: str | None = None
+    folds: int | None = None
 
 
 @dataclass(frozen=True)
@@ -55,15 +60,17 @@ class Source:
 class DataFiles:
     """The files and folders on the command line, each file read when it is first needed."""
 
-    def __init__(self, paths: Sequence[Path], encoding: str | None, saved: Path) -> None:
-        self._encoding = encoding
-        self._tables: dict[Path, Table | None] = {}
+    def __init__(self, paths: Sequence[Path], choices: Choices, saved: Path) -> None:
+        self._choices = choices
+        self._tables: dict[tuple[Path, bool], Table | None] = {}
         self._paths: list[Path] = []
         for path in paths:
             if path.is_dir():
                 self._paths += [file for file in data_files(path) if not file.samefile(saved)]
             else:
-                self._tables[path] = load(path, encoding=encoding).table
+                if (table := self._read(path, True)) is None:
+                    self._tables[path, False] = self._read(path, False)
+                self._tables[path, True] = table
                 self._paths.append(path)
         if not self._paths:
             raise DataError(f"There are no data files, such as .arff or .csv, in {paths[0]}.")
@@ -77,9 +84,10 @@ class DataFiles:
             if wanted.lower() in (own.lower(), outline(path.name.partition(".")[0]).lower()):
                 yield path, table
 
-    def only(self) -> tuple[Path, Table] | None:
-        """Return the data, if there is just one file."""
-        return next(self._likeliest(""), None) if len(set(self._paths)) == 1 else None
+    def candidates(self, relation: str, is_alone: bool = True) -> Iterator[tuple[Path, Table]]:
+        """Yield the data of this relation. One file for one data set may have any name."""
+        is_plain = not relation or (is_alone and len(set(self._paths)) == 1)
+        return self._likeliest("") if is_plain else self.named(relation)
 
     def _likeliest(self, name: str) -> Iterator[tuple[Path, Table]]:
         def unlikeness(path: Path) -> float:
@@ -87,17 +95,24 @@ class DataFiles:
             return -difflib.SequenceMatcher(None, stem, name.lower()).ratio()
 
         for path in sorted(dict.fromkeys(self._paths), key=unlikeness):
-            if path not in self._tables:
-                self._tables[path] = self._read(path)
-            if (table := self._tables[path]) is not None:
-                yield path, table
+            # WEKA may have opened a CSV file itself, or been given our conversion of it.
+            for by_weka in True, False:
+                if (path, by_weka) not in self._tables:
+                    self._tables[path, by_weka] = None
+                    try:
+                        self._tables[path, by_weka] = self._read(path, by_weka)
+                    except DataError as error:
+                        if not by_weka and self._tables[path, True] is None:
+                            warnings.warn(f"Skipped: {error}", WekarpWarning, stacklevel=2)
+                if (table := self._tables[path, by_weka]) is not None:
+                    yield path, table
 
-    def _read(self, path: Path) -> Table | None:
-        try:
-            return load(path, encoding=self._encoding).table
-        except DataError as error:
-            warnings.warn(f"Skipped: {error}", WekarpWarning, stacklevel=2)
-            return None
+    def _read(self, path: Path, by_weka: bool) -> Table | None:
+        dialect, nominal = self._choices.dialect, self._choices.nominal
+        if not by_weka:
+            return load(path, nominal=nominal, **asdict(dialect)).table
+        is_said = nominal or dialect != Dialect(dialect.encoding)
+        return None if is_said else as_weka_reads(path, dialect.encoding)
 
 
 def replayed(path: Path, table: Table, relation: str, target: str | None) -> list[Source]:

@@ -9,7 +9,18 @@ from typing import Annotated, Any
 import typer
 
 from wekarp.cli import running
-from wekarp.cli.options import Encoding, Ignore, Target, Text, Traceback
+from wekarp.cli.options import (
+    Delimiter,
+    Encoding,
+    HasHeader,
+    Ignore,
+    Missing,
+    Nominal,
+    Target,
+    Text,
+    Traceback,
+)
+from wekarp.errors import DataError
 
 DEFAULT_SCHEMES = (
     "IB1",
@@ -23,7 +34,11 @@ DEFAULT_SCHEMES = (
 def compare(
     data: Annotated[
         list[Path],
-        typer.Argument(metavar="DATA_OR_FOLDER...", help="Data files, or folders of them."),
+        typer.Argument(
+            metavar="DATA_OR_FOLDER...",
+            help="Data files, or folders of them; or the Experimenter's set-up, then any folder "
+            "that holds its data.",
+        ),
     ],
     schemes: Annotated[
         list[str] | None,
@@ -75,6 +90,10 @@ def compare(
     target: Target = None,
     ignore: Ignore = None,
     encoding: Encoding = None,
+    nominal: Nominal = None,
+    missing: Missing = None,
+    delimiter: Delimiter = None,
+    header: HasHeader = None,
     text: Text = None,
     output: running.Output = None,
     jobs: running.Jobs = -1,
@@ -85,26 +104,40 @@ def compare(
     from wekarp.cli.own_code import typed_scheme
     from wekarp.experiment import experimenter
 
-    named = [_split_name(each) for each in schemes or DEFAULT_SCHEMES]
-    learners = experimenter.label_learners(named, typed_scheme)
+    design: dict[str, Any] = {"runs": runs, "folds": folds, "split": split, "target": target}
+    design["preserve_order"] = preserve_order
+    datasets: list[Any] = data
+    if data[0].suffix.lower() in (".xml", ".exp"):
+        from wekarp.verify.setups import read_setup
+
+        if schemes or any(design.values()):
+            raise DataError(
+                f"{data[0]} sets the schemes, class and protocol; leave out such flags."
+            )
+        setup = read_setup(data[0], data[1:], encoding)
+        learners = experimenter.label_learners([(None, each) for each in setup.schemes])
+        datasets, design = setup.datasets, setup.design
+    else:
+        named = [_split_name(each) for each in schemes or DEFAULT_SCHEMES]
+        learners = experimenter.label_learners(named, typed_scheme)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", experimenter.FailureWarning)  # They follow the table.
         results = experimenter.compare(
             _swept(learners, sweep) if sweep else learners,
-            data,
-            runs=runs,
-            folds=folds,
-            split=split,
-            preserve_order=preserve_order,
+            datasets,
+            **design,
             reseed=reseed,
             groups=groups,
             test=test or None,
             presplit=presplit,
             scoring=scoring or None,
-            target=target,
             ignore=ignore,
             encoding=encoding,
             text=text,
+            nominal=nominal,
+            missing=missing,
+            delimiter=delimiter,
+            header=header,
             output=output,
             n_jobs=jobs,
             client=scheduler,

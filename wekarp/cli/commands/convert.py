@@ -6,7 +6,16 @@ from typing import Annotated
 
 import typer
 
-from wekarp.cli.options import Encoding, Ignore, Target, Text
+from wekarp.cli.options import (
+    Delimiter,
+    Encoding,
+    HasHeader,
+    Ignore,
+    Missing,
+    Nominal,
+    Target,
+    Text,
+)
 from wekarp.files import check_output
 
 
@@ -19,6 +28,10 @@ def convert(
     target: Target = None,
     ignore: Ignore = None,
     encoding: Encoding = None,
+    nominal: Nominal = None,
+    missing: Missing = None,
+    delimiter: Delimiter = None,
+    header: HasHeader = None,
     text: Text = None,
 ) -> None:
     """Convert a data file between ARFF, CSV, TSV and xlsx."""
@@ -27,7 +40,17 @@ def convert(
 
     check_output(output, source)
     check_format(output)
-    dataset = load(source, target=target, ignore=ignore, encoding=encoding, text=text)
+    dataset = load(
+        source,
+        target=target,
+        ignore=ignore,
+        encoding=encoding,
+        text=text,
+        nominal=nominal,
+        missing=missing,
+        delimiter=delimiter,
+        header=header,
+    )
     write(dataset, output)
     columns = len(dataset.table.header.attributes)
     print(f"Wrote {output}: {len(dataset):,} rows of {columns:,} columns.", file=sys.stderr)

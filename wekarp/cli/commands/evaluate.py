@@ -8,7 +8,18 @@ from typing import Annotated
 import typer
 
 from wekarp.cli import running
-from wekarp.cli.options import Encoding, Ignore, Scheme, Target, Text, Traceback
+from wekarp.cli.options import (
+    Delimiter,
+    Encoding,
+    HasHeader,
+    Ignore,
+    Missing,
+    Nominal,
+    Scheme,
+    Target,
+    Text,
+    Traceback,
+)
 from wekarp.files import check_output
 
 
@@ -23,9 +34,20 @@ def evaluate(
     ] = None,
     seed: Annotated[int, typer.Option(metavar="N", help="The seed of the folds or split.")] = 1,
     preserve_order: running.PreserveOrder = False,
+    cost: Annotated[
+        str | None,
+        typer.Option(
+            metavar="MATRIX_OR_FILE",
+            help='Also give the total and average cost, by "[0 1; 5 0]" or the Explorer\'s file.',
+        ),
+    ] = None,
     target: Target = None,
     ignore: Ignore = None,
     encoding: Encoding = None,
+    nominal: Nominal = None,
+    missing: Missing = None,
+    delimiter: Delimiter = None,
+    header: HasHeader = None,
     text: Text = None,
     predictions: Annotated[
         Path | None,
@@ -52,7 +74,17 @@ def evaluate(
     check_output(predictions, data, test)
     check_output(plots, data, test)
     learner = typed_scheme(scheme)
-    dataset = as_dataset(data, target=target, ignore=ignore, encoding=encoding, text=text)
+    dataset = as_dataset(
+        data,
+        target=target,
+        ignore=ignore,
+        encoding=encoding,
+        text=text,
+        nominal=nominal,
+        missing=missing,
+        delimiter=delimiter,
+        header=header,
+    )
     with short_failures(learner):
         result = experiment.evaluate(
             learner,
@@ -63,6 +95,7 @@ def evaluate(
             seed=seed,
             preserve_order=preserve_order,
             encoding=encoding,
+            cost=cost,
         )
         if as_json:
             print(json.dumps(result.to_dict(), indent=2, allow_nan=False), flush=True)
@@ -71,7 +104,9 @@ def evaluate(
             if result.scheme:
                 print(f"To paste into WEKA's GUI: {result.scheme}", file=sys.stderr)
     if predictions is not None:
-        carried = unused_columns(test or data, encoding, dataset.table.header, dataset.ignored)
+        carried = unused_columns(
+            test or data, dataset.dialect, dataset.table.header, dataset.ignored
+        )
         with writing_text(predictions) as file:
             file.write(result.predictions_text(carried))
     if plots is not None:

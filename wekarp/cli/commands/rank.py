@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from wekarp.cli.options import Encoding, Ignore, Target
+from wekarp.cli.options import Delimiter, Encoding, HasHeader, Ignore, Missing, Nominal, Target
 
 _COLUMNS = {"t-test": ("Mean |t|", "Mean p"), "anova": ("F", "p")}
 
@@ -27,6 +27,10 @@ def rank(
     target: Target = None,
     ignore: Ignore = None,
     encoding: Encoding = None,
+    nominal: Nominal = None,
+    missing: Missing = None,
+    delimiter: Delimiter = None,
+    header: HasHeader = None,
 ) -> None:
     """List a data set's features, best first, as TopFeaturesClassifier ranks them."""
     from wekarp.data import as_dataset
@@ -36,7 +40,16 @@ def rank(
     from wekarp.steps.ranking import full_ranker, rank_features
 
     ranker = full_ranker(ranker)
-    table = as_dataset(data, target=target, ignore=ignore, encoding=encoding).table
+    table = as_dataset(
+        data,
+        target=target,
+        ignore=ignore,
+        encoding=encoding,
+        nominal=nominal,
+        missing=missing,
+        delimiter=delimiter,
+        header=header,
+    ).table
     check_learnable(table)
     refuse_text(table.header)
     order, scores, p_values = rank_features(table, ranker)

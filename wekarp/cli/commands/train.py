@@ -6,7 +6,18 @@ from typing import Annotated
 
 import typer
 
-from wekarp.cli.options import Encoding, Ignore, Scheme, Target, Text, Traceback
+from wekarp.cli.options import (
+    Delimiter,
+    Encoding,
+    HasHeader,
+    Ignore,
+    Missing,
+    Nominal,
+    Scheme,
+    Target,
+    Text,
+    Traceback,
+)
 from wekarp.files import check_output
 
 
@@ -15,11 +26,20 @@ def train(
     scheme: Scheme,
     output: Annotated[
         Path,
-        typer.Option("--output", "-o", metavar="MODEL", help="The model file to write."),
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="MODEL",
+            help="The model file to write; WEKA's own kind if it ends in .model.",
+        ),
     ],
     target: Target = None,
     ignore: Ignore = None,
     encoding: Encoding = None,
+    nominal: Nominal = None,
+    missing: Missing = None,
+    delimiter: Delimiter = None,
+    header: HasHeader = None,
     text: Text = None,
     traceback: Traceback = False,
 ) -> None:
@@ -29,15 +49,31 @@ def train(
     from wekarp.data.learnable import check_learnable
     from wekarp.jvm import interruptible
     from wekarp.models import check_storable, write_model
+    from wekarp.models.weka import twin_of, write_weka_model
 
     check_output(output, data)
     learner = typed_scheme(scheme)
     check_storable(learner)
-    dataset = as_dataset(data, target=target, ignore=ignore, encoding=encoding, text=text)
+    twin = twin_of(learner) if output.suffix.lower() == ".model" else None
+    dataset = as_dataset(
+        data,
+        target=target,
+        ignore=ignore,
+        encoding=encoding,
+        text=text,
+        nominal=nominal,
+        missing=missing,
+        delimiter=delimiter,
+        header=header,
+    )
     table = dataset.table
     check_learnable(table, dataset.name)
     learner.check_data(table.outline)
-    write_model(interruptible(lambda: learner.fit_table(table)), output, dataset.ignored)
+    if twin is None:
+        fitted = interruptible(lambda: learner.fit_table(table))
+        write_model(fitted, output, dataset.ignored, dataset.dialect)
+    else:
+        write_weka_model(interruptible(lambda: twin.fit_table(table)), output, dataset)
     print(
         f"Wrote {output}: trained on {len(table.labelled()):,} rows of "
         f"{len(table.header.features):,} features to predict {table.header.target.name!r}.",

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from wekarp.cli.options import Encoding
+from wekarp.cli.options import Delimiter, Encoding, HasHeader, Missing, Nominal
 
 DIFFERENT, NOT_CHECKED = 1, 2
 _SEARCHED = "  [default: searched for]"
@@ -17,7 +17,8 @@ def verify(
     saved: Annotated[
         Path,
         typer.Argument(
-            metavar="SAVED", help="The Explorer's result buffer, or the Experimenter's ARFF or CSV."
+            metavar="SAVED",
+            help="The Explorer's buffer, the Experimenter's results, or the command line's output.",
         ),
     ],
     data: Annotated[
@@ -46,23 +47,38 @@ def verify(
     ] = None,
     split: Annotated[
         float | None,
-        typer.Option(metavar="PERCENT", help=f"The Experimenter's training share.{_SEARCHED}"),
+        typer.Option(metavar="PERCENT", help=f"The training share of a split.{_SEARCHED}"),
     ] = None,
     test: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="The Explorer's supplied test set, if it had one."),
     ] = None,
+    scheme: Annotated[
+        str | None,
+        typer.Option(
+            "--scheme", "-W", metavar="SCHEME", help="The classifier that WEKA's command line ran."
+        ),
+    ] = None,
+    folds: Annotated[
+        int | None, typer.Option(metavar="N", help="Its number of folds (-x).  [default: 10]")
+    ] = None,
     encoding: Encoding = None,
+    nominal: Nominal = None,
+    missing: Missing = None,
+    delimiter: Delimiter = None,
+    header: HasHeader = None,
 ) -> None:
     """Rerun what WEKA's Explorer or Experimenter saved, and compare the figures.
 
     The exit status is 0 if they agree, 1 if they differ, and 2 if something could not be checked.
     """
+    from wekarp.data.dialect import Dialect
     from wekarp.results.grid import one_line
     from wekarp.verify.saved import verify_saved
     from wekarp.verify.sources import Choices
 
-    choices = Choices(seed, target, preserve_order, split, test, encoding)
+    dialect = Dialect.of(encoding, missing, delimiter, header)
+    choices = Choices(seed, target, preserve_order, split, test, dialect, nominal, scheme, folds)
     outcomes: Counter[str] = Counter()
     for title, verdict in verify_saved(saved, data, choices, _tell):
         outcomes[verdict.outcome] += 1

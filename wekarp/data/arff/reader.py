@@ -1,6 +1,7 @@
 """Reading ARFF. WEKA's loader is the parser; this adds KEEL's dialect and explains failures."""
 
 import re
+import warnings
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain
@@ -8,8 +9,9 @@ from itertools import chain
 import numpy as np
 
 from wekarp.data.block import VALUES_PER_BLOCK, Block, join
+from wekarp.data.dates import skipped_time
 from wekarp.data.text import UNDECODED, TextFile, fault, listed, shown
-from wekarp.errors import DataError
+from wekarp.errors import DataError, WekarpWarning
 from wekarp.jvm import Header
 from wekarp.jvm.arff import ArffParser, ParseFailure
 
@@ -22,6 +24,7 @@ _DATA = re.compile(r"^[ \t]*@data(?![^\s,%{])", re.IGNORECASE | re.MULTILINE)
 _END = re.compile(r"^[ \t]*@end[ \t]*(%.*)?$", re.IGNORECASE | re.MULTILINE)
 _CONTENT = re.compile(r"^[ \t]*+[^%\s].*", re.MULTILINE)
 _RANGE = re.compile(r"(real|integer|numeric)\[.*", re.IGNORECASE)
+_NULL = re.compile(rf"({_QUOTED}|%.*)|(?<![^\s,])<null>(?![^\s,])")
 _TYPES = ("numeric", "real", "integer", "string", "date", "{")
 
 _UNCLOSED = 'a quote is not closed. Close it; put a value that holds an apostrophe in "...".'
@@ -46,6 +49,7 @@ def _unquoted(token: str) -> str:
 class ArffReader:
     def __init__(self, file: TextFile) -> None:
         self._file = file
+        self._inputs: list[str] = []
         self._outputs: list[str] = []
         self._declared_on: dict[str, int] = {}
         self._passages = file.passages()
@@ -63,6 +67,24 @@ class ArffReader:
         self.relation = self._parser.relation
         self.names = [attribute.name for attribute in self._parser.attributes]
         self.target = next((name for name in reversed(self._outputs) if name in self.names), None)
+
+    def unused(self, target: str, is_chosen: bool) -> list[str]:
+        """Return the columns that KEEL's @inputs and @outputs leave out."""
+        path, outputs = self._file.path, self._outputs
+        if len(outputs) > 1 and not is_chosen:
+            message = (
+                f"{path} has the @outputs {listed(outputs)}. The class is {shown(target)}, and the "
+                "others are left out; choose with --class (target= in Python)."
+            )
+            warnings.warn(message, WekarpWarning, stacklevel=3)
+        inputs = set(self._inputs)
+        if unknown := sorted(inputs.difference(self.names)):
+            message = f"{path}: @inputs names {listed(unknown)}, which is not declared, so it is "
+            warnings.warn(f"{message}passed over. Correct it.", WekarpWarning, stacklevel=3)
+        if unknown or not inputs:
+            inputs = set(self.names).difference(outputs)
+        used = inputs | {target, *(outputs if len(outputs) == 1 else ())}
+        return [name for name in self.names if name not in used]
 
     def check_size(self) -> None:
         self._file.check_size(len(self.names), self._header_lines, self._is_sparse)
@@ -85,6 +107,8 @@ class ArffReader:
             if not text.isascii() and UNDECODED.search(text):
                 numbered = enumerate(text.split("\n"), first)
                 text = "\n".join(self._code(number, line) for number, line in numbered)
+            if "<null>" in text and not any("<null>" in a.labels for a in self._parser.attributes):
+                text = _NULL.sub(lambda found: found[1] or "?", text)
             if "@" in text and len(self.names) > 1:
                 text = _END.sub("", text)
             try:
@@ -166,8 +190,8 @@ class ArffReader:
     def _plain_declaration(self, number: int, code: str, tokens: list[str]) -> str:
         keyword = tokens[0].lower()
         if keyword in ("@input", "@inputs", "@output", "@outputs"):
-            if keyword.startswith("@out"):
-                self._outputs = [_unquoted(token) for token in tokens[1:]]
+            roles = self._outputs if keyword.startswith("@out") else self._inputs
+            roles += [name for name in map(_unquoted, tokens[1:]) if name not in roles]
             return ""
         if keyword[0] != "@":
             raise self._fault(
@@ -214,7 +238,10 @@ class ArffReader:
                 "Correct it, or add it to the @attribute line."
             )
         if attribute.kind == "date":
-            return f"{value} is not a date of the form {attribute.date_format} (attribute {name})."
+            return (
+                skipped_time(failure.token)
+                or f"{value} is not a date of the form {attribute.date_format} (attribute {name})."
+            )
         return f"{value} is not a number (attribute {name}). ARFF writes a missing value as ?."
 
     def _count_problem(self, code: str) -> str | None:

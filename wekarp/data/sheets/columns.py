@@ -20,7 +20,10 @@ def not_a_number(text: str, name: str, mark: str) -> str:
     if spelling.is_number(text):
         cure = f"Its other numbers have the decimal mark {mark!r}; use one mark throughout."
     else:
-        cure = "Correct it, or write a missing value as ? or an empty cell."
+        cure = (
+            "Correct it, or write a missing value as ? or an empty cell; or name the word with "
+            "--missing, or the column with --nominal."
+        )
     return f"{shown(text)} is not a number, in the numeric column {shown(name)}. {cure}"
 
 
@@ -33,10 +36,14 @@ class TextColumn:
     mark: str
     place: Callable[[int], str]
 
-    def typed(self, *, is_class: bool) -> Typed:
+    def typed(self, *, is_class: bool, is_nominal: bool) -> Typed:
         labels = self.attribute.labels
         counts = np.bincount(self.codes[~np.isnan(self.codes)].astype(np.intp))
         numbers = np.array([spelling.number(label, self.mark) for label in labels], dtype=float)
+        if is_nominal:
+            return (
+                (self.attribute, self.codes) if np.isnan(numbers).any() else self._rising(numbers)
+            )
         if not np.isnan(numbers).any():
             return self._of_numbers(numbers, is_class)
         if typed := self._of_values(numbers, counts, is_class):
@@ -47,11 +54,15 @@ class TextColumn:
         return self.attribute, self.codes
 
     def _of_numbers(self, numbers: Floats, is_class: bool) -> Typed:
-        labels, values = self.attribute.labels, recode(self.codes, numbers)
+        values = recode(self.codes, numbers)
         if not is_class:  # It was kept as text because a double would change its digits.
             return replace(self.attribute, kind="string"), self.codes
         if not are_class_codes(values):
             return Attribute(self.attribute.name), values
+        return self._rising(numbers)
+
+    def _rising(self, numbers: Floats) -> Typed:
+        labels = self.attribute.labels
         self._warn_of_lookalikes(numbers.tolist())
         order = np.argsort(numbers, kind="stable")
         rising = replace(self.attribute, labels=tuple(labels[code] for code in order))
@@ -97,7 +108,8 @@ class TextColumn:
             if are_most(fitting):
                 code = int(fitting.argmax())
                 kept = (
-                    f"{shown(labels[code])} is kept as text. To learn from {shown(name)}, {cure}."
+                    f"{shown(labels[code])} is kept as text. To learn from {shown(name)}, {cure}, "
+                    "or name it with --nominal."
                 )
                 self._warn(code, kept)
                 return replace(self.attribute, kind="string"), self.codes
@@ -124,6 +136,8 @@ class TextColumn:
 
 
 def not_a_date(text: str, name: str) -> str:
+    if skipped := dates.skipped_time(text):
+        return skipped
     return (
         f"{shown(text)} is not a date of the form 2024-01-31 or 2024-01-31 23:59, in the date "
         f"column {shown(name)}. Correct it, or write a missing value as ? or an empty cell."

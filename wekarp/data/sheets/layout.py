@@ -24,10 +24,14 @@ class Layout:
     names: list[str]
 
 
-def find_layout(sample: Sequence[Record], known: Collection[str], *, usually_bare: bool) -> Layout:
+def find_layout(
+    sample: Sequence[Record], known: Collection[str], has_header: bool | None, *, usually_bare: bool
+) -> Layout:
     """Work out the layout from the first rows. A row with `known` names in it is the header."""
     rows = [list(map(cleaned, cells)) for _, cells in sample]
-    start, has_header = _find_start(rows, known, usually_bare)
+    start = 0
+    if has_header is None:
+        start, has_header = _find_start(rows, known, usually_bare)
     header = rows[start] if has_header else None
     body = rows[start + has_header :]
     first_row = sample[start][0] + has_header

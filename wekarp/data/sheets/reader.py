@@ -11,6 +11,7 @@ import pandas as pd
 
 from wekarp.data import matrices, spelling
 from wekarp.data.block import VALUES_PER_BLOCK, Block, Floats, join, recode
+from wekarp.data.dialect import Dialect
 from wekarp.data.memory.frames import default_names, respelt
 from wekarp.data.sheets.columns import TextColumn, Typed, not_a_date, not_a_number
 from wekarp.data.sheets.layout import find_layout
@@ -36,23 +37,40 @@ class SheetReader:
         records: TextRecords | WorkbookRecords,
         relation: str,
         trained_on: Sequence[str],
+        dialect: Dialect,
         *,
         usually_bare: bool,
     ) -> None:
         self._records, self._trained_on, self.relation = records, trained_on, relation
         self._mark: str | None = None
+        self._said = dialect.missing
+        self._missing = spelling.MISSING if self._said is None else frozenset(["", *self._said])
+        self._class_words: Counter[str] = Counter()
+        self.nominal: set[int] = set()
         sample = list(islice(records, SAMPLE_ROWS))
         if not sample:
             raise self._fault(1, "the file is empty. Save or copy it again.")
-        self._layout = find_layout(sample, trained_on, usually_bare=usually_bare)
+        self._layout = find_layout(sample, trained_on, dialect.header, usually_bare=usually_bare)
         self.names = self._layout.names
         if repeated := [name for name, count in Counter(self.names).items() if count > 1]:
             message = f"more than one column is named {listed(repeated)}. Rename them."
             raise self._fault(self._layout.first_row - 1, message)
-        if self._layout.header is None and not usually_bare:
+        last = sample[-1][1]
+        if (
+            dialect.delimiter is None
+            and len(self.names) == 1 < len(last)
+            and last[0].count(",") > 1
+        ):
+            raise self._fault(
+                sample[-1][0],
+                f"the rows end in {records.delimiter!r}, but commas seem to part their values. "
+                f"Remove the closing {records.delimiter!r}, or give --delimiter.",
+            )
+        if self._layout.header is None and not usually_bare and dialect.header is None:
             warnings.warn(
                 f"{self._place(self._layout.first_row)}: this looks like data, not names, so the "
-                "columns are called att1, att2 and so on. To name them, add a header row.",
+                "columns are called att1, att2 and so on. To name them, add a header row; to say "
+                "which it is, give --header or --no-header.",
                 WekarpWarning,
                 stacklevel=2,
             )
@@ -61,11 +79,11 @@ class SheetReader:
         self._records.check_size(self._layout.width, self._layout.first_row)
 
     def read(self, kept: Sequence[int], class_position: int) -> Block:
-        text = {class_position}
-        blocks = list(self._guessed_blocks(kept, text))
+        text = {class_position, *self.nominal}
+        blocks = list(self._guessed_blocks(kept, text, class_position))
         if len({tuple(column.kind for column in block.attributes) for block in blocks}) > 1:
             # A column turned out to be text after some of it had been read as numbers.
-            blocks = list(self._guessed_blocks(kept, text))
+            blocks = list(self._guessed_blocks(kept, text, class_position))
         whole = join((blocks.pop(0) for _ in range(len(blocks))), range(len(kept)))
         values = matrices.dense(whole.values)
         attributes, lines = list(whole.attributes), np.asarray(whole.lines)
@@ -76,13 +94,30 @@ class SheetReader:
                     values[:, column],
                     self._mark or ".",
                     lambda row: self._place(lines[row]),
-                ).typed(is_class=position == class_position)
+                ).typed(is_class=position == class_position, is_nominal=position in self.nominal)
         empty = np.flatnonzero(np.isnan(values).all(axis=0))
         if len(whole) and len(empty):
             names = listed([attributes[column].name for column in empty])
             message = f"{self._records.path} has no values under {names}."
             warnings.warn(message, WekarpWarning, stacklevel=2)
         return replace(whole, attributes=tuple(attributes))
+
+    def warn_of_unlabelled(self) -> None:
+        """A word such as NA may be a class, whose rows would then be left out unseen."""
+        if self._said is None and (count := self._class_words.total()):
+            warnings.warn(
+                f"{self._records.path}: the class is {listed(list(self._class_words))} in "
+                f"{count:,} row{'s' * (count > 1)}, which counts as missing, so they are neither "
+                "learnt from nor "
+                'scored. If it is a label, give --missing "?" (missing= in Python); if it is '
+                "not, name it with --missing.",
+                WekarpWarning,
+                stacklevel=3,
+            )
+
+    def _count_class_words(self, cells: Cells, declared: Sequence[str] = ()) -> None:
+        words = spelling.MISSING.difference(["", "?"], declared)
+        self._class_words.update(filter(words.__contains__, map(str.strip, cells)))
 
     def blocks(self, like: Header) -> Iterator[Block]:
         """Type the columns as `like` does. Any other is text, exactly as it stands."""
@@ -92,6 +127,8 @@ class SheetReader:
         numeric = [at for at, name in enumerate(names) if name in numbers]
         for lines, columns in self._batches():
             self._learn_mark(lines, [columns[at] for at in numeric])
+            if like.target.name in names:
+                self._count_class_words(columns[names.index(like.target.name)], like.classes)
             pairs = zip(names, columns, strict=True)
             yield _block([self._like(wanted.get(n), n, cells, lines) for n, cells in pairs], lines)
 
@@ -107,10 +144,14 @@ class SheetReader:
             for name in self.names
         ]
 
-    def _guessed_blocks(self, kept: Sequence[int], text: set[int]) -> Iterator[Block]:
+    def _guessed_blocks(
+        self, kept: Sequence[int], text: set[int], class_at: int
+    ) -> Iterator[Block]:
         """Yield columns as numbers where they can be, and add the others to `text`."""
+        self._class_words.clear()
         for lines, columns in self._batches():
-            self._learn_mark(lines, [columns[position] for position in kept])
+            self._learn_mark(lines, [columns[at] for at in kept if at not in self.nominal])
+            self._count_class_words(columns[class_at])
             typed: list[Typed] = []
             for position in kept:
                 name, cells = self.names[position], columns[position]
@@ -119,7 +160,7 @@ class SheetReader:
                     typed.append((Attribute(name), values))
                 else:
                     text.add(position)
-                    typed.append(_labels(name, cells))
+                    typed.append(_labels(name, cells, self._missing))
             yield _block(typed, lines)
 
     def _like(self, wanted: Attribute | None, name: str, cells: Cells, lines: list[int]) -> Typed:
@@ -127,8 +168,12 @@ class SheetReader:
             codes, distinct = _factorised(cells)
             return Attribute(name, "string", tuple(distinct)), codes.astype(np.float64)
         if wanted.kind in ("nominal", "string"):
-            return _labels(name, cells, wanted.labels)
-        values = self._numbers(cells) if wanted.kind == "numeric" else _parsed(cells, spelling.date)
+            return _labels(name, cells, self._missing, wanted.labels)
+        values = (
+            self._numbers(cells)
+            if wanted.kind == "numeric"
+            else _parsed(cells, spelling.date, self._missing)
+        )
         if isinstance(values, int):
             cell = cells[values].strip()
             if wanted.kind == "date":
@@ -138,9 +183,9 @@ class SheetReader:
 
     def _numbers(self, cells: Cells) -> Floats | int:
         mark = self._mark or "."
-        values = spelling.plain_numbers(cells, mark)
+        values = spelling.plain_numbers(cells, mark) if self._said is None else None
         if values is None:
-            return _parsed(cells, lambda text: spelling.number(text, mark))
+            return _parsed(cells, lambda text: spelling.number(text, mark), self._missing)
         return values
 
     def _learn_mark(self, lines: list[int], columns: list[Cells]) -> None:
@@ -159,7 +204,8 @@ class SheetReader:
                 line,
                 f"{shown(doubtful[0].strip())} could have a decimal mark or a thousands separator, "
                 "and no other number shows which. Save the numbers without thousands separators, "
-                "or with other than three decimals, or as numeric cells in .xlsx.",
+                "or with other than three decimals, or as numeric cells in .xlsx. If they are "
+                "labels, name the column with --nominal.",
             )
         self._mark = "."
 
@@ -197,7 +243,8 @@ class SheetReader:
                 line,
                 f"{len(cells)} value{'s' * (len(cells) > 1)} where the table has {needed} columns. "
                 "Give every row a cell for each column, put a value that holds the delimiter in "
-                "double quotes, and remove any notes around the table.",
+                "double quotes, and remove any notes around the table. --delimiter names the "
+                "delimiter.",
             )
         return cells[:width] + [""] * (width - len(cells))
 
@@ -218,20 +265,24 @@ def _factorised(cells: Cells) -> tuple[np.ndarray, list[str]]:
     return codes, list(distinct)
 
 
-def _parsed(cells: Cells, parse: Callable[[str], float | None]) -> Floats | int:
+def _parsed(
+    cells: Cells, parse: Callable[[str], float | None], missing: frozenset[str]
+) -> Floats | int:
     """Return the cells' values, or else the index of the first that has none."""
     codes, distinct = _factorised(cells)
     values = []
     for cell in distinct:
         text = cell.strip()
-        value = np.nan if text in spelling.MISSING else parse(text)
+        value = np.nan if text in missing else parse(text)
         if value is None:
             return cells.index(cell)
         values.append(value)
     return np.take(np.array(values, dtype=np.float64), codes)
 
 
-def _labels(name: str, cells: Cells, declared: tuple[str, ...] = ()) -> Typed:
+def _labels(
+    name: str, cells: Cells, missing: frozenset[str], declared: tuple[str, ...] = ()
+) -> Typed:
     codes, distinct = _factorised(cells)
     known = {spelling.cleaned(label): label for label in declared} | {
         label: label for label in declared
@@ -240,7 +291,7 @@ def _labels(name: str, cells: Cells, declared: tuple[str, ...] = ()) -> Typed:
     positions: list[float] = []
     for cell in distinct:
         text = cell if cell in known else spelling.cleaned(cell)
-        if text in spelling.MISSING and (text not in known or not text):
+        if text in missing and (text not in known or not text):
             positions.append(np.nan)
             continue
         label = known.get(text) or (respelt(text, declared) if declared else text)

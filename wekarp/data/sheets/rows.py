@@ -34,12 +34,12 @@ def _is_blank(cells: list[str]) -> bool:
 class TextRecords:
     unit = "line"
 
-    def __init__(self, file: TextFile, *, spaces_separate: bool) -> None:
+    def __init__(self, file: TextFile, delimiter: str | None, *, spaces_separate: bool) -> None:
         self._file = file
         self.path = file.path
         start = next(file.passages(), (1, ""))[1]
         sample = list(islice(filter(str.strip, start.split("\n")), SAMPLE_ROWS))
-        self.delimiter = self._choose_delimiter(sample, spaces_separate)
+        self.delimiter = delimiter or self._choose_delimiter(sample, spaces_separate)
         self._dialect = _dialect(self.delimiter, sample)
 
     def check_size(self, columns: int, first_row: int) -> None:

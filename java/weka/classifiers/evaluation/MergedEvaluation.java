@@ -10,6 +10,7 @@ public final class MergedEvaluation {
     into.m_Correct = from.m_Correct;
     into.m_Incorrect = from.m_Incorrect;
     into.m_Unclassified = from.m_Unclassified;
+    into.m_TotalCost = from.m_TotalCost;
   }
 
   /** Gives an evaluation the ROC and precision-recall curves of another, on the same rows. */

@@ -1,0 +1,285 @@
+"""Models, set-ups, costs and output that WEKA itself makes or reads."""
+
+import io
+import re
+
+import jpype
+import numpy as np
+import pandas as pd
+import pytest
+from support import ARFF, SAMPLES
+
+import wekarp
+from wekarp import DataError, WekarpError
+from wekarp.jvm.calls import java
+from wekarp.jvm.model import full_scheme
+from wekarp.jvm.options import make, split_options
+
+CASES = SAMPLES / "cases"
+BOLTS, IRIS = CASES / "data-a.arff", ARFF / "iris.arff"
+
+
+def weka(scheme, *options):
+    """Return what WEKA's command line prints. This is the method that its main calls."""
+    name, *own = split_options(full_scheme(scheme))
+    words = jpype.JArray(java("java.lang.String"))([*map(str, options), *own])
+    return str(java("weka.classifiers.Evaluation").evaluateModel(java(name)(), words))
+
+
+def wekas_shares(scheme, model, data):
+    name = full_scheme(scheme).split()[0]
+    form = "weka.classifiers.evaluation.output.prediction.CSV -distribution -decimals 12"
+    options = ["-l", str(model), "-T", str(data), "-classifications", form]
+    words = jpype.JArray(java("java.lang.String"))(options)
+    text = str(java("weka.classifiers.Evaluation").evaluateModel(java(name)(), words))
+    rows = [line.replace("*", "").split(",") for line in text.splitlines() if line[:1].isdigit()]
+    return np.array([row[4:] for row in rows], dtype=float)
+
+
+def our_shares(cli, model, data):
+    outcome = cli("predict", model, data)
+    assert outcome.status == 0, outcome.err
+    return pd.read_csv(io.StringIO(outcome.out)).filter(like="p_").to_numpy()
+
+
+@pytest.mark.parametrize(
+    ("scheme", "data"),
+    [
+        ("J48", IRIS),
+        ("NaiveBayes", BOLTS),
+        ("Bagging -W IB1", IRIS),
+        (
+            "FilteredClassifier -F StringToWordVector -W NaiveBayesMultinomial",
+            CASES / "text-a.arff",
+        ),
+        ("RandomProjectionEnsemble", IRIS),
+        ("RandomOracleEnsemble", IRIS),
+    ],
+)
+def test_models_go_both_ways(cli, tmp_path, scheme, data):
+    theirs, ours, own = (tmp_path / name for name in ("weka.model", "our.model", "our.wekarp"))
+    weka(scheme, "-t", data, "-d", theirs, "-no-cv", "-v")
+    for path in ours, own:
+        assert cli("train", data, "-W", scheme, "-o", path).status == 0
+    expected = wekas_shares(scheme, theirs, data)
+    assert len(expected) == len(wekarp.load(data))
+    np.testing.assert_array_equal(wekas_shares(scheme, ours, data), expected)
+    for path in theirs, own:
+        np.testing.assert_allclose(our_shares(cli, path, data), expected, rtol=0, atol=1e-11)
+
+
+def test_columns_are_matched_by_name_or_refused(cli, tmp_path):
+    model, swapped = tmp_path / "j48.model", tmp_path / "swapped.csv"
+    weka("J48", "-t", IRIS, "-d", model, "-no-cv")
+    frame = wekarp.load(IRIS).to_frame()
+    frame.iloc[:, [3, 2, 1, 0, 4]].to_csv(swapped, index=False)
+    np.testing.assert_allclose(our_shares(cli, model, swapped), wekas_shares("J48", model, IRIS))
+    assert wekarp.load_model(model).score(frame.iloc[:, :4], frame.iloc[:, 4]) == 0.98
+    scheme = f"SerializedClassifier -model {model.as_posix()!r}".replace("'", '"')
+    assert wekarp.evaluate(scheme, IRIS).percent_correct == 98
+    with pytest.raises(DataError, match="another place"):
+        wekarp.evaluate(scheme, swapped)
+
+
+def serialised(*objects):
+    stream = java("java.io.ByteArrayOutputStream")()
+    java("weka.core.SerializationHelper").writeAll(stream, list(objects))
+    return bytes(stream.toByteArray())
+
+
+def test_a_model_that_cannot_be_used_says_why(cli, tmp_path):
+    path = tmp_path / "m.model"
+    weka("J48", "-t", IRIS, "-d", path, "-no-cv")
+    whole, name = path.read_bytes(), b"weka.classifiers.trees.J48"
+    version = whole.index(name) + len(name)
+    for stored, cause in [
+        (whole[:500], "cut short"),
+        (whole[:-20], "cut short"),
+        (serialised(make("classifier", "J48")), "no training header"),
+        (serialised(java("java.net.URI")("a:b")), "java.net.URI, which is no part"),
+        (serialised("text"), "no classifier"),
+        (whole.replace(b"trees.J48", b"trees.K48"), "WEKA package"),
+        (whole[:version] + b"12345678" + whole[version + 8 :], "another version of WEKA"),
+    ]:
+        path.write_bytes(stored)
+        with pytest.raises(DataError, match=cause):
+            wekarp.load_model(path)
+    refusal = cli("train", IRIS, "-W", "AdaptiveProjectionEnsemble", "-o", path).err
+    assert re.search("AdaptiveProjectionEnsemble.* has no twin", refusal)
+
+
+def experiment(folder, producer, options, schemes=("NaiveBayes -K", "J48 -C 0.1")):
+    """Build what the Experimenter's simple mode does."""
+    setup, producer = java("weka.experiment.Experiment")(), java(f"weka.experiment.{producer}")()
+    words = f"{options} -W weka.experiment.ClassifierSplitEvaluator -- -W ZeroR".split()
+
+    producer.setOptions(jpype.JArray(java("java.lang.String"))(words))
+    path = []
+    for owner, name in (producer, "splitEvaluator"), (producer.getSplitEvaluator(), "classifier"):
+        found = java("java.beans.PropertyDescriptor")(name, owner.getClass())
+        value = found.getReadMethod().invoke(owner)
+        path.append(java("weka.experiment.PropertyNode")(value, found, owner.getClass()))
+    setup.setResultProducer(producer)
+    setup.setPropertyPath(path)
+    classifiers = [make("classifier", scheme) for scheme in schemes]
+    setup.setPropertyArray(jpype.JArray(java("weka.classifiers.Classifier"))(classifiers))
+    setup.setUsePropertyIterator(True)
+    setup.setRunUpper(2)
+    for data in BOLTS, CASES / "verify-csv-na-a.csv":
+        setup.getDatasets().addElement(java("java.io.File")(str(data)))
+    listener = java("weka.experiment.InstancesResultListener")()
+    listener.setOutputFile(java("java.io.File")(str(folder / "weka.arff")))
+    setup.setResultListener(listener)
+    return setup
+
+
+def saved(setup, path):
+    java("weka.experiment.Experiment").write(str(path), setup)
+    return path
+
+
+@pytest.mark.parametrize(
+    ("name", "producer", "options"),
+    [
+        ("s.xml", "CrossValidationResultProducer", "-X 3"),
+        ("s.exp", "RandomSplitResultProducer", "-P 70"),
+        ("s.xml", "RandomSplitResultProducer", "-P 60 -R"),
+    ],
+)
+def test_a_setup_gives_the_experimenters_results(cli, tmp_path, name, producer, options):
+    setup = experiment(tmp_path, producer, options)
+    path = saved(setup, tmp_path / name)
+    setup.initialize()
+    setup.runExperiment(False)
+    setup.postProcess()
+    outcome = cli("compare", path, "-o", tmp_path / "ours", "--jobs", 1)
+    assert outcome.status == 0, outcome.err
+    theirs, ours = (
+        wekarp.load(each).to_frame()
+        for each in (tmp_path / "weka.arff", tmp_path / "ours" / "results.arff")
+    )
+    keys = [name for name in theirs if name.startswith("Key_")]
+    theirs, ours = (
+        x.astype(dict.fromkeys(keys, str)).set_index(keys).sort_index() for x in (theirs, ours)
+    )
+    assert list(theirs.index) == list(ours.index)
+    measures = [name for name in theirs if not re.search("(?i)time|Serialized|Summary", name)]
+    np.testing.assert_allclose(ours[measures], theirs[measures], rtol=0, atol=1e-6)
+
+
+def test_a_setup_from_elsewhere_is_run_or_refused_by_name(cli, tmp_path):
+    path = saved(experiment(tmp_path, "CrossValidationResultProducer", "-X 3"), tmp_path / "s.xml")
+    text = path.read_text("utf-8").replace(str(BOLTS), r"C:\Data\data-a.arff")
+    path.write_text(text, "utf-8")
+    assert "Name the folder" in cli("compare", path).err
+    assert cli("compare", path, CASES, "--jobs", 1).status == 0
+    assert "leave out" in cli("compare", path, CASES, "--folds", 5).err
+    secret = tmp_path / "secret"
+    secret.write_text("hidden")
+    entity = f'<!ENTITY e SYSTEM "{secret.as_uri()}"><!ELEMENT'
+    for changed, cause in [
+        (text[:2000], "damaged"),
+        ("<html/>", "not a plain Experiment"),
+        (text + " " * 10_000_000, "at most"),
+        (text.replace("<!ELEMENT", entity).replace(">-K<", ">&e;<"), "XML entity"),
+        (text.replace("CrossValidationResult", "LearningRateResult"), "LearningRateResult"),
+        (text.replace("ClassifierSplitEvaluator", "RegressionSplitEvaluator"), "Regression"),
+        (text.replace("bayes.NaiveBayes", "misc.SerializedClassifier"), "SerializedClassifier"),
+        (re.sub('(runLower"[^>]*>)1', r"\g<1>2", text), "start at 2"),
+    ]:
+        path.write_text(changed, "utf-8")
+        outcome = cli("compare", path, CASES)
+        assert (bool(outcome.status), cause in outcome.err) == (True, True), outcome.err
+    (tmp_path / "s.exp").write_bytes(serialised(java("java.net.URI")("a:b")))
+    assert "java.net.URI" in cli("compare", tmp_path / "s.exp").err
+
+
+def test_costs_are_wekas(cli, tmp_path):
+    matrix, file = (
+        java("weka.classifiers.CostMatrix").parseMatlab("[0 1.5; 5 0]"),
+        tmp_path / "m.cost",
+    )
+    writer = java("java.io.FileWriter")(str(file))
+    matrix.write(writer)
+    writer.close()
+    theirs = weka("J48", "-t", BOLTS, "-m", file)
+    total, average = (
+        float(re.findall(rf"{x} Cost +(\S+)", theirs)[-1]) for x in ("Total", "Average")
+    )
+    for cost in "[0 1.5; 5 0]", file, [[0, 1.5], [5, 0]]:
+        found = wekarp.evaluate("J48", BOLTS, cost=cost).statistics
+        assert (found["total_cost"], round(found["average_cost"], 4)) == (total, average)
+    buffer = cli("evaluate", BOLTS, "-W", "J48", "--cost", file).out
+    for text, flags in (buffer, []), (theirs, ["-W", "J48"]):
+        (tmp_path / "saved.txt").write_text(text)
+        outcome = cli("verify", tmp_path / "saved.txt", BOLTS, *flags)
+        assert (outcome.status, "Total Cost" in outcome.out) == (0, True)
+        assert "Not checked" not in outcome.out
+
+
+@pytest.mark.parametrize(
+    ("scheme", "cost", "cause"),
+    [
+        ("J48", "[0 1 1; 1 0 1; 1 1 0]", "3 x 3.* 2 x 2"),
+        ("J48", "[0 1; 1]", "rows of numbers"),
+        ("J48", "absent.cost", "neither"),
+        ('CostSensitiveClassifier -cost-matrix "[0 1 1; 1 0 1; 1 1 0]"', None, "3 x 3.* 2 x 2"),
+        ("CostSensitiveClassifier", None, "needs -cost-matrix"),
+        ("FilteredClassifier -F weka.filters.supervised.instance.SMOTE", None, "WEKA package"),
+    ],
+)
+def test_a_scheme_that_cannot_run_gets_a_cure(scheme, cost, cause):
+    with pytest.raises(WekarpError, match=cause):
+        wekarp.evaluate(scheme, BOLTS, cost=cost)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ("old-experiment-a.arff data-a.arff", ["73.3333", "older WEKA summed KB_relative"]),
+        ("old-experiment-a.arff other-rows-a.arff data-a.arff", ["data-a.arff"]),
+        ("old-buffer-a.txt data-a.arff", []),
+        ("old-buffer-a.txt other-rows-a.arff data-a.arff", ["data-a.arff"]),
+        ("verify-csv-na-a.txt verify-csv-na-a.csv", ["80"]),
+        ("verify-csv-id-a.txt verify-csv-id-a.csv", ["70.8333"]),
+        ("cli-output-a.txt data-a.arff -W NaiveBayes", ["2 agree"]),
+    ],
+)
+def test_what_weka_saved_agrees(cli, monkeypatch, arguments, words):
+    monkeypatch.chdir(CASES)
+    outcome = cli("verify", *arguments.split())
+    assert outcome.status == 0, outcome.out
+    assert all(word in outcome.out for word in ["AGREE", *words])
+
+
+@pytest.mark.parametrize(
+    ("theirs", "ours"),
+    [
+        (["-x", 4, "-s", 3], ["--folds", 4]),
+        (["-split-percentage", 70], ["--split", 70]),
+        (["-T", CASES / "other-rows-a.arff"], ["--test", CASES / "other-rows-a.arff"]),
+    ],
+)
+def test_each_mode_of_the_command_line_is_checked(cli, tmp_path, theirs, ours):
+    (tmp_path / "out.txt").write_text(weka("NaiveBayes -K", "-t", BOLTS, *theirs))
+    assert cli("verify", tmp_path / "out.txt", BOLTS, "-W", "NaiveBayes -K", *ours).status == 0
+    assert cli("verify", tmp_path / "out.txt", BOLTS, "-W", "NaiveBayes", *ours).status == 1
+
+
+def test_other_output_is_named(cli):
+    assert "Select attributes tab" in cli("verify", CASES / "select-tab-a.txt", BOLTS).err
+    assert "Give it with -W" in cli("verify", CASES / "cli-output-a.txt", BOLTS).err
+
+
+def test_wekas_warnings_are_shown_once(cli, tmp_path):
+    words = "StringToWordVector -stemmer weka.core.stemmers.SnowballStemmer"
+    scheme = f'weka.classifiers.meta.FilteredClassifier -F "{words}" -W J48'
+    (tmp_path / "out.txt").write_text(weka(scheme, "-t", CASES / "text-a.arff", "-v"))
+    system, caught = java("java.lang.System"), java("java.io.ByteArrayOutputStream")()
+    before = system.err
+    system.setErr(java("java.io.PrintStream")(caught))
+    try:
+        cli("verify", tmp_path / "out.txt", CASES / "text-a.arff", "-W", scheme)
+    finally:
+        system.setErr(before)
+    assert str(caught.toString()).count("unknown") == 1

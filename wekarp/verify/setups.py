@@ -1,0 +1,138 @@
+"""Set-ups that the Experimenter saved. They are read as data, and build none of its objects."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path, PureWindowsPath
+from typing import Any
+from xml.etree import ElementTree
+
+from wekarp.data import Dataset
+from wekarp.data.weka_csv import as_weka_reads
+from wekarp.errors import DataError, JavaError, SchemeError
+from wekarp.jvm.options import join_options
+from wekarp.jvm.saved import SERIALISED, setup_as_xml
+from wekarp.models.weka import java_cause
+from wekarp.verify.safety import check_harmless
+
+_LARGEST = 10_000_000
+# The evaluator's options that change its columns: the value that we honour, and their GUI name.
+_EVALUATOR_FLAGS = {"-C": ("1", "classForIRStatistics"), "-I": ("0", "attributeID")}
+
+
+@dataclass(frozen=True)
+class Setup:
+    schemes: list[str]
+    datasets: list[Any]
+    design: dict[str, Any]
+    """Keywords of `compare`."""
+
+
+def read_setup(path: Path, folders: Sequence[Path], encoding: str | None) -> Setup:
+    """Read a set-up. If there are `folders`, its data files are looked for in them."""
+    try:
+        root = _root(path)
+        if root.get("class") != "weka.experiment.Experiment":
+            raise DataError(f"it holds {root.get('class') or root.tag}, not a plain Experiment")
+        producer = _child(root, "resultProducer")
+        own, evaluator, base = _levels(_options(producer))
+        design = _design(root, producer.get("class", ""), own, evaluator)
+        schemes = _schemes(root, evaluator, base)
+        for scheme in schemes:
+            check_harmless(scheme)
+        names = [each.text or "" for each in _child(root, "datasets")]
+        files = [_found(name, path.parent, folders) for name in names]
+    except (DataError, SchemeError, JavaError) as error:
+        raise DataError(f"{path} cannot be run: {java_cause(error)}.") from error
+    except (ElementTree.ParseError, ValueError, LookupError) as error:
+        raise DataError(f"{path} is damaged, or no set-up of the Experimenter ({error}).") from None
+    return Setup(schemes, [_as_in_weka(file, encoding) for file in files], design)
+
+
+def _root(path: Path) -> ElementTree.Element:
+    if not path.is_file() or path.stat().st_size > _LARGEST:
+        raise DataError(f"it is not a file of at most {_LARGEST:,} bytes")
+    stored = path.read_bytes()
+    if stored.startswith(SERIALISED):
+        return ElementTree.fromstring(setup_as_xml(stored))
+    if b"<!ENTITY" in stored:
+        raise DataError("it declares an XML entity, which no set-up does")
+    return ElementTree.fromstring(stored)
+
+
+def _child(parent: ElementTree.Element, name: str) -> ElementTree.Element:
+    if (child := parent.find(f"object[@name='{name}']")) is None:
+        raise ValueError(f"it has no {name}")
+    return child
+
+
+def _options(parent: ElementTree.Element) -> list[str]:
+    return [word.text or "" for word in parent.findall("object[@name='options']/object")]
+
+
+def _levels(options: list[str]) -> list[list[str]]:
+    """Part the producer's options from its evaluator's, and those from its classifier's."""
+    levels = []
+    for _ in range(2):
+        end = options.index("--") if "--" in options else len(options)
+        levels.append(options[:end])
+        options = options[end + 1 :]
+    return [*levels, options]
+
+
+def _value(options: list[str], flag: str, default: str = "") -> str:
+    return options[options.index(flag) + 1] if flag in options else default
+
+
+def _design(
+    root: ElementTree.Element, producer: str, own: list[str], evaluator: list[str]
+) -> dict[str, Any]:
+    design: dict[str, Any] = {"runs": int(_child(root, "runUpper").text or "")}
+    if producer == "weka.experiment.CrossValidationResultProducer":
+        design["folds"] = int(_value(own, "-X", "10"))
+    elif producer == "weka.experiment.RandomSplitResultProducer":
+        design |= {"split": float(_value(own, "-P", "66")), "preserve_order": "-R" in own}
+    else:
+        raise _not_honoured(producer)
+    if (kind := _value(own, "-W")) != "weka.experiment.ClassifierSplitEvaluator":
+        raise _not_honoured(kind)
+    for flag, (usual, name) in _EVALUATOR_FLAGS.items():
+        if _value(evaluator, flag, usual) != usual:
+            raise _not_honoured(name)
+    if "-P" in evaluator:
+        raise _not_honoured("predTargetColumn")
+    if (first := _child(root, "runLower").text) != "1":
+        raise _not_honoured(f"runs that start at {first}")
+    is_first = root.findtext("object[@name='classFirst']") == "true"
+    return design | {"target": 0 if is_first else -1}
+
+
+def _schemes(root: ElementTree.Element, evaluator: list[str], base: list[str]) -> list[str]:
+    if _child(root, "usePropertyIterator").text != "true":
+        return [join_options([_value(evaluator, "-W"), *base])]
+    if (varied := _child(_child(root, "propertyPath")[-1], "property").text) != "classifier":
+        raise _not_honoured(f"a generator property, {varied}")
+    schemes = [[each.get("class", ""), *_options(each)] for each in _child(root, "propertyArray")]
+    return list(map(join_options, schemes))
+
+
+def _not_honoured(what: str) -> DataError:
+    return DataError(f"it uses {what}, which wekarp does not have")
+
+
+def _found(saved: str, beside: Path, folders: Sequence[Path]) -> Path:
+    parts = PureWindowsPath(saved).parts  # This knows both kinds of slash.
+    tails = [
+        Path(*parts[start:]) for start in range(bool(PureWindowsPath(saved).anchor), len(parts))
+    ]
+    places = [folder / tail for tail in tails for folder in folders]
+    for place in places if folders else [beside / saved, Path(saved)]:
+        if place.is_file():
+            return place
+    raise DataError(
+        f"its data file {saved} is not found. Name the folder that holds it after the set-up"
+    )
+
+
+def _as_in_weka(path: Path, encoding: str | None) -> Any:
+    table = as_weka_reads(path, encoding)
+    return path if table is None else Dataset.of_table(table, path)
