@@ -12,9 +12,12 @@ from support import ARFF, require
 
 import wekarp
 from wekarp.data.table import Table
+from wekarp.experiment.explorer import evaluate_table
 from wekarp.jvm import Attribute, Header, blas
 from wekarp.jvm.calls import java
+from wekarp.jvm.folds import cross_validation
 from wekarp.jvm.model import new_classifier
+from wekarp.steps.sharing import SharedWork, shared_search
 
 OLD_WEKA = Path("/usr/share/java/weka.jar")
 # Many classes make a wrong neighbour show.
@@ -98,6 +101,7 @@ FAULTS = [
     missing_only_in_test_rows,
     column_missing_in_training,
 ]
+UNSHARED = set(FAULTS[-4:])
 # Rows, numeric and nominal features: for the tree, the scan in two blocks, and mixed columns.
 SHAPES = [(1500, 3, 0), (1650, 13, 0), (150, 5, 4)]
 WIDE_ENOUGH_FOR_BLAS = 1650, 49, 1
@@ -129,6 +133,11 @@ def all_cases():
     for seed, fault in enumerate(FAULTS):
         for shape in *SHAPES, WIDE_ENOUGH_FOR_BLAS:
             yield f"{fault.__name__} {shape}", generated(seed, [fault], *shape)
+    for seed, fault in enumerate(FAULTS[:9]):
+        for shape in (1500, 3, 0), (400, 13, 0):
+            train, test = generated(seed, [fault], *shape)
+            drawn = np.random.default_rng(seed).integers(len(train), size=len(train))
+            yield f"{fault.__name__} {shape}, bootstrap", (train.take(drawn), test)
     yield "several batches", generated(0, [ever_wider_test_rows], 150, 49, 1, queries=1100)
     for seed in range(24):
         faults = np.random.default_rng(seed).choice(FAULTS, 3, replace=False)
@@ -157,13 +166,50 @@ def fitted(train, **parameters):
     return wekarp.IB1(**parameters).fit_table(train)
 
 
-def test_every_prediction_equals_the_original(cases, tmp_path):
+@pytest.fixture(scope="module")
+def originals(cases, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("cases")
     tables = [table for pair in cases.values() for table in pair]
-    files = [write_plainly(table, tmp_path / f"{n}.arff") for n, table in enumerate(tables)]
-    answers = ask_original(*files).splitlines()
-    for (name, (train, test)), line in zip(cases.items(), answers, strict=True):
+    files = [write_plainly(table, folder / f"{n}.arff") for n, table in enumerate(tables)]
+    lines = ask_original(*files).splitlines()
+    return {name: list(map(int, line.split())) for name, line in zip(cases, lines, strict=True)}
+
+
+def test_every_prediction_equals_the_original(cases, originals):
+    for name, (train, test) in cases.items():
         ours = fitted(train).table_distributions(test).argmax(axis=1)
-        assert ours.tolist() == [int(label) for label in line.split()], name
+        assert ours.tolist() == originals[name], name
+
+
+def test_shared_lists_and_trees_give_the_originals_answers(cases, originals):
+    used = {}
+    for name, (train, test) in cases.items():
+        with SharedWork(train.view_of.whole, folds=1000).in_use():
+            ours = fitted(train).table_distributions(test).argmax(axis=1)
+            used[name] = np.array(shared_search(test).answered())
+        assert ours.tolist() == originals[name], name
+    for fault in set(FAULTS) - UNSHARED:
+        by_lists, by_tree = sum(n for name, n in used.items() if name.startswith(fault.__name__))
+        assert by_lists > 0, fault
+        assert by_tree > 0, fault
+    assert sum(used["missing_values (1650, 13, 0)"]) == 0
+
+
+@pytest.mark.parametrize(
+    "scheme", ["IB1 -frozen-ranges", "Bagging -I 3 -W IB1", "RandomProjectionEnsemble -I 2"]
+)
+def test_folds_that_share_a_search_answer_as_folds_alone(scheme):
+    learner = wekarp.from_scheme(scheme)
+    for seed, fault in enumerate(FAULTS[:9]):
+        whole = generated(seed, [fault], *[(900, 2, 0), (300, 13, 0), (150, 5, 4)][seed % 3])
+        whole = whole[0].view_of.whole
+        together = evaluate_table(learner, whole, folds=5).held_out
+        for part, found in zip(
+            cross_validation(CLASSES, whole.target, 5, 1), together, strict=True
+        ):
+            alone = learner.fit_table(whole.take(part.train))
+            expected = alone.table_distributions(whole.take(part.test))
+            assert (found.answers.distributions == expected).all(), fault
 
 
 @pytest.mark.parametrize("frozen", [False, True])

@@ -116,7 +116,7 @@ def too_new(manifest):
         (lambda: (STORED / "format-1" / "j48.wekarp").read_bytes()[:-99], "cut short"),
         (lambda: b"", "not a wekarp model"),
         (lambda: pickle.dumps([1]), "looks like a pickle"),
-        (lambda: serialised("weka.classifiers.trees.J48"), "one of WEKA's own"),
+        (lambda: serialised("weka.classifiers.trees.J48"), "no training header"),
         (lambda: altered("j48", ".json", too_new), "Upgrade wekarp"),
         (lambda: altered("j48", ".npy", pickled_array), "damaged"),
         (

@@ -189,8 +189,8 @@ def test_other_data_is_named_as_the_cause(cli, tmp_path, change, cause):
 def test_an_older_wekas_zeros_are_recognised(cli, altered):
     saved = altered("ibk-ecoli-filtered-cv", (r" \?    ", " 0.000"))
     outcome = cli("verify", saved, ARFF, "--seed", 1)
-    assert outcome.status == 1
-    assert "Likely cause: an older WEKA" in outcome.out
+    assert outcome.status == 0
+    assert "which an older WEKA took for 0" in outcome.out
 
 
 def test_data_that_was_saved_after_filtering_is_not_filtered_again(cli, tmp_path):
@@ -240,7 +240,7 @@ def test_what_is_left_out_is_said(cli, altered):
         ("10-fold", "1000-fold", "too few for 1000 folds"),
         ("Kappa statistic", "Correlation coefficient", "its class is numeric"),
         ("bayes.NaiveBayes", "trees.Nonesuch", "no classifier named"),
-        ("=== Run information ===", "", "neither an Explorer buffer"),
+        ("=== Run information ===", "", "Give it with -W"),
     ],
 )
 def test_a_buffer_that_cannot_be_checked(cli, altered, pattern, replacement, message):

@@ -87,7 +87,7 @@ def serialised(*objects):
     return bytes(stream.toByteArray())
 
 
-def test_a_model_that_cannot_be_used_says_why(cli, tmp_path):
+def test_a_model_that_cannot_be_used_says_why(cli, tmp_path, monkeypatch):
     path = tmp_path / "m.model"
     weka("J48", "-t", IRIS, "-d", path, "-no-cv")
     whole, name = path.read_bytes(), b"weka.classifiers.trees.J48"
@@ -106,6 +106,10 @@ def test_a_model_that_cannot_be_used_says_why(cli, tmp_path):
             wekarp.load_model(path)
     refusal = cli("train", IRIS, "-W", "AdaptiveProjectionEnsemble", "-o", path).err
     assert re.search("AdaptiveProjectionEnsemble.* has no twin", refusal)
+    assert "weka-package --install" in cli("train", IRIS, "-W", "IB1", "-o", path).err
+    monkeypatch.setenv("WEKARP_MAX_VALUES", "10")
+    with pytest.raises(DataError, match="WEKARP_MAX_VALUES"):
+        wekarp.load_model(path)
 
 
 def experiment(folder, producer, options, schemes=("NaiveBayes -K", "J48 -C 0.1")):

@@ -144,11 +144,14 @@ class Table:
     @cached_property
     def is_plain(self) -> bool:
         """Whether every feature is known to be a finite number, here and in any parent table."""
+        return not any(self.header.label_counts) and self.is_complete
+
+    @cached_property
+    def is_complete(self) -> bool:
+        """Whether no feature is missing or infinite, here or in any parent table."""
         if self.view_of is not None:
-            return self.view_of[0].is_plain
-        return not any(self.header.label_counts) and bool(
-            np.isfinite(matrices.stored(self.matrix)).all()
-        )
+            return self.view_of.whole.is_complete
+        return bool(np.isfinite(matrices.stored(self.matrix)).all())
 
 
 def _dates_as_numbers(header: Header) -> Header:

@@ -1,7 +1,7 @@
 """An ensemble that chooses its projections, after Cannings and Samworth."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -40,6 +40,8 @@ class AdaptiveProjectionEnsemble(ProjectingEnsemble):
         Whether to count the members' votes or to average their probabilities.
     random_state : int or None, default=1
         The seed of every draw and of a random base; None draws a fresh one.
+    n_jobs : int, optional
+        The number of threads, or -1 for one on each core. It changes no answer.
 
     Attributes
     ----------
@@ -91,6 +93,7 @@ class AdaptiveProjectionEnsemble(ProjectingEnsemble):
         sample_percent: float | str = "auto",
         voting: str = "majority",
         random_state: int | None = 1,
+        n_jobs: int | None = None,
     ) -> None:
         self.estimator = estimator
         self.n_estimators = n_estimators
@@ -98,6 +101,7 @@ class AdaptiveProjectionEnsemble(ProjectingEnsemble):
         self.sample_percent = sample_percent
         self.voting = voting
         self.random_state = random_state
+        self.n_jobs = n_jobs
 
     @property
     def components_(self) -> list[Floats]:
@@ -123,10 +127,13 @@ class AdaptiveProjectionEnsemble(ProjectingEnsemble):
         self.steps_ = [winner.projection for winner in winners]
         self.sample_percent_ = self._choose_percent(scaled, [each for _, each in members], winners)
         size = sample_size(len(rows), self.sample_percent_)
-        self.estimators_ = []
-        for (base, random), winner in zip(members, winners, strict=True):
+
+        def fit(at: int) -> Learner:
+            (base, random), winner = members[at], winners[at]
             sample = scaled[winner.scaling].take(np.sort(random.sample(len(rows), size)))
-            self.estimators_.append(base.fit_table(winner.projection.apply(sample)))
+            return base.fit_table(winner.projection.apply(sample))
+
+        self.estimators_ = list(self.each(fit, range(len(members))))
 
     def _choose_projections(
         self, scaled: Mapping[str, Table], members: list[tuple[Learner, JavaRandom]]
@@ -136,8 +143,10 @@ class AdaptiveProjectionEnsemble(ProjectingEnsemble):
         self.winners_: list[dict[str, Any]] = []
         for base, random in members:
             trial = Trial(scaled, random, base)
-            drawn = (source.draw(random, trial.fitting) for _ in range(self.n_candidates))
-            error, winner = min(((trial.error(each), each) for each in drawn), key=lambda e: e[0])
+            drawn = [source.draw(random, trial.fitting) for _ in range(self.n_candidates)]
+            errors = list(self.each(trial.error, drawn))
+            error = min(errors)
+            winner = drawn[errors.index(error)]
             source.reward(winner)
             winners.append(winner)
             self.winners_.append({"scaling": winner.scaling, "kind": winner.kind, "error": error})
@@ -155,11 +164,10 @@ class AdaptiveProjectionEnsemble(ProjectingEnsemble):
             trial.add(winner, scaled[winner.scaling], random)
         return trial.best_percent()
 
-    def member_spaces(self, table: Table) -> Iterator[tuple[Table, Table]]:
+    def member_inputs(self, table: Table) -> list[Table]:
         scalings = [winner["scaling"] for winner in self.winners_]
         scaled = {scaling: self.summary_.scaled(table, scaling) for scaling in set(scalings)}
-        for scaling, step in zip(scalings, self.steps_, strict=True):
-            yield scaled[scaling], step.apply(scaled[scaling])
+        return [scaled[scaling] for scaling in scalings]
 
     def model_text(self) -> str:
         lines = [

@@ -1,19 +1,25 @@
 """What the Python meta-classifiers share: a base, a configuration string, and the vote."""
 
-from collections.abc import Iterator
-from typing import Any, ClassVar
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 
 from wekarp.data.table import Outline, Table
+from wekarp.jvm import in_threads
 from wekarp.jvm.instances import Floats
 from wekarp.jvm.options import join_options
 from wekarp.jvm.random import JavaRandom
 from wekarp.learners.base import Learner
 from wekarp.learners.foreign import as_learner
+from wekarp.learners.jobs import job_count, thread_count
 from wekarp.learners.parameters import Option, one_of
 from wekarp.results.keys import SchemeKey
 from wekarp.steps.columns import check_indicators, numeric_header
+from wekarp.steps.sharing import applied
+
+Item = TypeVar("Item")
+Outcome = TypeVar("Outcome")
 
 VOTING = Option("voting", "-vote", one_of("majority", "average"), unspoken="majority")
 
@@ -48,9 +54,18 @@ class Ensemble(MetaLearner):
 
     n_estimators: int
     voting: str
+    n_jobs: int | None = None
 
-    def member_distributions(self, table: Table, resume: bool = False) -> Iterator[Floats]:
+    def member_distributions(self, table: Table, resume: bool = False) -> Iterable[Floats]:
         raise NotImplementedError
+
+    def check_parameters(self) -> None:
+        super().check_parameters()
+        job_count(self.n_jobs)
+
+    def each(self, work: Callable[[Item], Outcome], items: Iterable[Item]) -> Iterable[Outcome]:
+        """Return ``map(work, items)``, worked out on the ensemble's threads."""
+        return in_threads(work, items, thread_count(self.n_jobs, self))
 
     def seeded_bases(self) -> list[tuple[Learner, JavaRandom]]:
         """Return each member's base, and its generator, whose first draw has seeded that base."""
@@ -74,19 +89,30 @@ class ProjectingEnsemble(Ensemble):
     """An ensemble whose members each learn from their own projection of the rows."""
 
     estimators_: list[Learner]
+    steps_: list[Any]
 
     def base_outline(self, outline: Outline) -> Outline:
         check_indicators(outline)
         outline.check_dense(type(self).__name__)
         return Outline(numeric_header(1, outline.header.classes), outline.rows)
 
-    def member_spaces(self, table: Table) -> Iterator[tuple[Table, Table]]:
-        """Yield the rows as each member's projection receives them, and as it leaves them."""
+    def member_inputs(self, table: Table) -> list[Table]:
+        """Return the rows as each member's projection receives them."""
         raise NotImplementedError
 
-    def member_distributions(self, table: Table, resume: bool = False) -> Iterator[Floats]:
-        for member, (_, projected) in zip(self.estimators_, self.member_spaces(table), strict=True):
-            yield member.table_distributions(projected, resume)
+    def member_spaces(self, table: Table) -> Iterator[tuple[Table, Table]]:
+        """Yield those rows, and the same after the projection."""
+        for rows, step in zip(self.member_inputs(table), self.steps_, strict=True):
+            yield rows, applied(step, rows)
+
+    def member_distributions(self, table: Table, resume: bool = False) -> Iterable[Floats]:
+        inputs = self.member_inputs(table)
+
+        def answer(at: int) -> Floats:
+            projected = applied(self.steps_[at], inputs[at])
+            return self.estimators_[at].table_distributions(projected, resume)
+
+        return self.each(answer, range(len(inputs)))
 
 
 def votes(distributions: Floats) -> Floats:

@@ -1,6 +1,6 @@
 """The random oracle ensemble."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -37,6 +37,8 @@ class RandomOracleEnsemble(Ensemble):
         Whether to count the members' votes or to average their probabilities.
     random_state : int or None, default=1
         The seed of the oracles and of a random base; None draws a fresh one.
+    n_jobs : int, optional
+        The number of threads, or -1 for one on each core. It changes no answer.
 
     Attributes
     ----------
@@ -84,12 +86,14 @@ class RandomOracleEnsemble(Ensemble):
         oracle: Any = "linear",
         voting: str = "majority",
         random_state: int | None = 1,
+        n_jobs: int | None = None,
     ) -> None:
         self.estimator = estimator
         self.n_estimators = n_estimators
         self.oracle = oracle
         self.voting = voting
         self.random_state = random_state
+        self.n_jobs = n_jobs
 
     @property
     def oracles_(self) -> list[Any]:
@@ -105,10 +109,10 @@ class RandomOracleEnsemble(Ensemble):
         rows, is_own = table.labelled(), not isinstance(self.oracle, str)
         self.scaling_ = Scaling.fit(rows) if is_own else Scaling.as_ib1(rows)
         space = self._space(rows)
-        self.cuts_: list[Oracle | OwnOracle | None] = []
-        self.estimators_: list[list[Learner]] = []
         members = self.seeded_bases()
-        for base, random in members:
+
+        def fit(at: int) -> tuple[Oracle | OwnOracle | None, list[Learner]]:
+            base, random = members[at]
             cut: Oracle | OwnOracle | None = (
                 OwnOracle.fit(self.oracle, space, random.seed())
                 if is_own
@@ -117,8 +121,11 @@ class RandomOracleEnsemble(Ensemble):
             sides = _sides(cut, space, len(rows))
             if not all(map(len, sides)):
                 cut, sides = None, _sides(None, space, len(rows))
-            self.cuts_.append(cut)
-            self.estimators_.append([_fit_side(base, rows.take(side)) for side in sides])
+            return cut, [_fit_side(base, rows.take(side)) for side in sides]
+
+        fitted = list(self.each(fit, range(len(members))))
+        self.cuts_ = [cut for cut, _ in fitted]
+        self.estimators_ = [classifiers for _, classifiers in fitted]
         # It answers for rows that a user's oracle sends to a region with no training rows.
         self.fallback_ = _fit_side(members[0][0], rows) if is_own else None
 
@@ -130,20 +137,23 @@ class RandomOracleEnsemble(Ensemble):
         # Features by rows is the layout in which distances are summed in order.
         return np.ascontiguousarray(self.scaling_.values(rows).T), nominal
 
-    def member_distributions(self, table: Table, resume: bool = False) -> Iterator[Floats]:
+    def member_distributions(self, table: Table, resume: bool = False) -> Iterable[Floats]:
         space = self._space(table)
         elsewhere = np.empty((len(table), len(table.header.classes)))
         if self.fallback_ is not None:
             elsewhere = _among_seen(
                 self.fallback_.table_distributions(table, resume), self.fallback_
             )
-        for cut, classifiers in zip(self.cuts_, self.estimators_, strict=True):
-            distributions = elsewhere.copy()
-            for side, classifier in zip(_sides(cut, space, len(table)), classifiers, strict=True):
+
+        def answer(at: int) -> Floats:
+            distributions, sides = elsewhere.copy(), _sides(self.cuts_[at], space, len(table))
+            for side, classifier in zip(sides, self.estimators_[at], strict=True):
                 # Even a side with no rows is asked, so that it goes back to its fitted state.
                 answers = classifier.table_distributions(table.take(side), resume)
                 distributions[side] = _among_seen(answers, classifier)
-            yield distributions
+            return distributions
+
+        return self.each(answer, range(len(self.cuts_)))
 
     def model_text(self) -> str:
         cut = sum(len(classifiers) > 1 for classifiers in self.estimators_)

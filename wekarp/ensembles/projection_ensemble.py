@@ -2,7 +2,6 @@
 
 import math
 import warnings
-from collections.abc import Iterator
 from typing import Any
 
 from wekarp.data.limits import Limit
@@ -11,6 +10,7 @@ from wekarp.ensembles.meta import VOTING, ProjectingEnsemble
 from wekarp.errors import SchemeError, WekarpWarning
 from wekarp.jvm.random import JavaRandom
 from wekarp.learners import IB1
+from wekarp.learners.base import Learner
 from wekarp.learners.parameters import (
     COUNT,
     MEMBERS,
@@ -24,7 +24,7 @@ from wekarp.learners.parameters import (
 )
 from wekarp.steps.columns import check_indicators, numeric_header, sources
 from wekarp.steps.plugins import OwnProjection
-from wekarp.steps.projections import DENSE, SPARSE, Projection, RandomProjection
+from wekarp.steps.projections import DENSE, SPARSE, RandomProjection
 from wekarp.steps.scalings import Scaling
 from wekarp.steps.sharing import applied
 
@@ -62,6 +62,8 @@ class RandomProjectionEnsemble(ProjectingEnsemble):
     projection : transformer, optional
         Any scikit-learn transformer, in place of the random matrix. Each member fits a reseeded
         clone of it to the training rows, after `scale`.
+    n_jobs : int, optional
+        The number of threads, or -1 for one on each core. It changes no answer.
 
     Attributes
     ----------
@@ -120,6 +122,7 @@ class RandomProjectionEnsemble(ProjectingEnsemble):
         voting: str = "majority",
         random_state: int | None = 1,
         projection: Any = None,
+        n_jobs: int | None = None,
     ) -> None:
         self.estimator = estimator
         self.n_estimators = n_estimators
@@ -129,6 +132,7 @@ class RandomProjectionEnsemble(ProjectingEnsemble):
         self.scale = scale
         self.voting = voting
         self.random_state = random_state
+        self.n_jobs = n_jobs
         self.projection = projection
 
     @property
@@ -156,11 +160,13 @@ class RandomProjectionEnsemble(ProjectingEnsemble):
         rows = table.labelled()
         self.scaling_ = Scaling.fit(rows, self.scale)
         scaled = self.scaling_.apply(rows)
-        self.steps_: list[RandomProjection | OwnProjection | Projection] = []
-        self.estimators_ = []
-        for base, random in self.seeded_bases():
-            self.steps_.append(self._draw(scaled, random))
-            self.estimators_.append(base.fit_table(applied(self.steps_[-1], scaled)))
+        members = self.seeded_bases()
+        self.steps_ = [self._draw(scaled, random) for _, random in members]
+
+        def fit(at: int) -> Learner:
+            return members[at][0].fit_table(applied(self.steps_[at], scaled))
+
+        self.estimators_ = list(self.each(fit, range(len(members))))
 
     def _draw(self, rows: Table, random: JavaRandom) -> RandomProjection | OwnProjection:
         if self.projection is not None:
@@ -196,9 +202,8 @@ class RandomProjectionEnsemble(ProjectingEnsemble):
                 )
         return Outline(numeric_header(1, outline.header.classes), outline.rows)
 
-    def member_spaces(self, table: Table) -> Iterator[tuple[Table, Table]]:
-        scaled = self.scaling_.apply(table)
-        return ((scaled, applied(step, scaled)) for step in self.steps_)
+    def member_inputs(self, table: Table) -> list[Table]:
+        return [self.scaling_.apply(table)] * len(self.steps_)
 
     def model_text(self) -> str:
         outputs, inputs = self.steps_[0].outputs, len(sources(self.header_.label_counts))

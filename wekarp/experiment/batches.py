@@ -70,8 +70,9 @@ class FoldRunner:
     def __init__(self, table: Table) -> None:
         # A copy shares the arrays, but takes its Java objects with it when the runner goes.
         self._table = copy.copy(table)
-        self._work = SharedWork(self._table)
-        self._work_of: tuple[str, int] | None = None
+        self._work = SharedWork(self._table, 1)
+        self._scheme: str | None = None
+        self._shift = 0
         self._partitions: Iterator[tuple[int, Partition]] = iter(())
         self._last = Cell(0, 0)
 
@@ -92,8 +93,11 @@ class FoldRunner:
     def measure(self, batch: Batch, cell: Cell) -> Measures:
         """Return the Experimenter's measures of one fold, and those of any scorers."""
         shift = batch.protocol.seed_shift(cell.run)
-        if self._work_of != (batch.pair.scheme, shift):
-            self._work, self._work_of = SharedWork(self._table), (batch.pair.scheme, shift)
+        if self._scheme != batch.pair.scheme:
+            self._work = SharedWork(self._table, batch.protocol.folds_per_run)
+        elif self._shift != shift:
+            self._work.forget_steps()
+        self._scheme, self._shift = batch.pair.scheme, shift
         part = batch.given.get(cell) or self._partition(batch.protocol, cell)
         train, test = map(self._table.take, part)
         with self._work.in_use():

@@ -13,13 +13,16 @@ from wekarp.data.costs import cost_matrix
 from wekarp.data.dialect import Dialect
 from wekarp.data.learnable import check_learnable
 from wekarp.data.table import Table
+from wekarp.ensembles import RandomProjectionEnsemble
+from wekarp.ensembles.meta import Ensemble
 from wekarp.errors import DataError
 from wekarp.experiment.evaluation import Evaluation, HeldOut, Mode, fit_timed
 from wekarp.experiment.folds import check_divisible, partitions
-from wekarp.jvm import interruptible
+from wekarp.jvm import in_threads, interruptible
 from wekarp.jvm.evaluation import PooledScores
 from wekarp.learners.base import Learner
 from wekarp.learners.foreign import as_learner
+from wekarp.learners.jobs import thread_count
 from wekarp.results.protocol import Protocol, checked_seed
 from wekarp.steps.sharing import SharedWork
 
@@ -44,6 +47,7 @@ def evaluate(
     delimiter: str | None = None,
     header: bool | None = None,
     cost: Any = None,
+    n_jobs: int | None = None,
 ) -> Evaluation:
     """Evaluate a classifier as WEKA's Explorer does, with the same folds and statistics.
 
@@ -69,6 +73,8 @@ def evaluate(
     cost : array, str or path, optional
         A cost matrix, with a row for each actual class: an array, ``"[0 1; 5 0]"`` or the
         Explorer's file. `statistics` then has ``total_cost`` and ``average_cost``.
+    n_jobs : int, optional
+        The number of threads, or -1 for one on each core. It changes no answer.
 
     Returns
     -------
@@ -105,6 +111,7 @@ def evaluate(
         seed=seed,
         preserve_order=preserve_order,
         cost=cost,
+        n_jobs=n_jobs,
     )
 
 
@@ -118,11 +125,14 @@ def evaluate_table(
     seed: int = 1,
     preserve_order: bool = False,
     cost: Any = None,
+    n_jobs: int | None = None,
 ) -> Evaluation:
     """Do the work of `evaluate`. A test table must have the training table's header."""
     learner = learner.reseeded()
     learner.check_data(table.outline)
-    seed = checked_seed(seed)
+    seed, threads = checked_seed(seed), thread_count(n_jobs, learner)
+    if threads > 1 and isinstance(learner, Ensemble):
+        learner = learner.unfitted_copy(n_jobs=threads)
     costs = None if cost is None else cost_matrix(cost, len(table.header.classes))
     if test is not None:
         if folds is not None or split is not None or preserve_order:
@@ -135,7 +145,7 @@ def evaluate_table(
         mode = Mode(
             f"user supplied test set: {len(test)} instances", _TEST_SET, "supplied test set"
         )
-        return _evaluate(learner, table, mode, [(table, test, np.arange(len(test)))], costs)
+        return _evaluate(learner, table, mode, [(table, test, np.arange(len(test)))], costs, 1)
 
     protocol = Protocol.of_flags(1, folds, split, preserve_order, split_kind="explorer-split")
     check_divisible(protocol, table, table.header.relation)
@@ -144,12 +154,14 @@ def evaluate_table(
     else:
         description = f"split {protocol.split}% train, remainder test"
         mode = Mode(description, "Evaluation on test split", "test split")
-    with SharedWork(table).in_use():
+    with SharedWork(table, protocol.folds_per_run).in_use():
         parts = (
             (table.take(part.train), table.take(part.test), part.test)
             for part in partitions(protocol, table, seed)
         )
-        return _evaluate(learner, table, mode, parts, costs)
+        # A projection's folds would wait for each other's shared work; its members do not.
+        by_members = split is not None or isinstance(learner, RandomProjectionEnsemble)
+        return _evaluate(learner, table, mode, parts, costs, 1 if by_members else threads)
 
 
 def _evaluate(
@@ -158,20 +170,31 @@ def _evaluate(
     mode: Mode,
     parts: Iterable[tuple[Table, Table, NDArray[np.intp]]],
     costs: NDArray[np.float64] | None,
+    threads: int,
 ) -> Evaluation:
-    held_out: list[HeldOut] = []
-    scored = []
-    test_seconds = 0.0
-    for train, test, rows in parts:
-        fitted = fit_timed(learner, train)
+    in_fold, first = learner, []
+    if threads > 1:
+        table.instances()  # Now, so that threads do not each make their own.
+        in_fold = learner.unfitted_copy(n_jobs=None) if isinstance(learner, Ensemble) else learner
+
+    def run(fold: tuple[int, tuple[Table, Table, NDArray[np.intp]]]) -> tuple[Any, ...]:
+        number, (train, test, rows) = fold
+        # New views, which will hold no copy of the features.
+        views = [part.take(np.arange(len(part))) for part in (train, test)]
+        if threads > 1:
+            train = train.take(np.arange(len(train)))  # The list of folds is not to keep its rows.
+        fitted = fit_timed(in_fold, train)
         start = time.perf_counter()
         answers = interruptible(partial(fitted.model.table_answers, test))
-        test_seconds += time.perf_counter() - start
-        if not held_out:
-            first_fold = fitted.model, test
-        held_out.append(HeldOut(rows, test.target, answers, test.weights))
-        # New views, which hold no copy of the features.
-        scored.append((train.take(np.arange(len(train))), test.take(np.arange(len(test))), answers))
+        seconds = time.perf_counter() - start
+        if number == 0:
+            first.append((fitted, train, test))
+        return HeldOut(rows, test.target, answers, test.weights), (*views, answers), seconds
+
+    held_out, scored, seconds = zip(*in_threads(run, enumerate(parts), threads), strict=True)
+    fitted, train, test = first[0]
     full_fit = fitted if train is table else None
-    scores = PooledScores(table, scored, costs)
-    return Evaluation(learner, table, mode, scores, held_out, test_seconds, first_fold, full_fit)
+    scores, first_fold = PooledScores(table, scored, costs), (fitted.model, test)
+    return Evaluation(
+        learner, table, mode, scores, list(held_out), sum(seconds), first_fold, full_fit
+    )

@@ -1,12 +1,9 @@
-"""Sharing this machine's cores and memory among workers."""
+"""Sharing this machine's memory among workers."""
 
 import warnings
-from numbers import Integral
 from typing import Any
 
-import joblib
-
-from wekarp.errors import DataError, WekarpWarning
+from wekarp.errors import WekarpWarning
 from wekarp.jvm import jvm_settings, physical_memory
 
 _MEGABYTE = 2**20
@@ -14,18 +11,6 @@ _UNITS = {"k": 2**10, "m": 2**20, "g": 2**30}
 # The rest of the memory is for the arrays and interpreters beside the heaps.
 _SHARE_FOR_HEAPS = 0.6
 _SMALLEST_DEFAULT_HEAP = 512 * _MEGABYTE
-
-
-def job_count(n_jobs: object) -> int:
-    """Return the number of workers that `n_jobs` means, as in scikit-learn."""
-    if n_jobs is None:
-        return 1
-    if not isinstance(n_jobs, Integral) or n_jobs == 0:
-        raise DataError(
-            f"The number of jobs must be at least 1, or -1 for one on each core; got {n_jobs!r}."
-        )
-    jobs = int(n_jobs)
-    return jobs if jobs > 0 else max(1, int(joblib.cpu_count()) + 1 + jobs)
 
 
 def share_memory(jobs: int) -> tuple[int, dict[str, Any]]:

@@ -18,7 +18,7 @@ from wekarp.experiment.batches import Batch, Cell, Measures, Outcome, Pair
 from wekarp.experiment.cluster import ClusterPool
 from wekarp.experiment.folds import check_divisible
 from wekarp.experiment.given import Folds, digest
-from wekarp.experiment.machine import job_count, share_memory
+from wekarp.experiment.machine import share_memory
 from wekarp.experiment.pools import Pool, SerialPool, WorkerPool
 from wekarp.experiment.progress import Meter
 from wekarp.experiment.recipes import Recipe, SchemeRecipe, answers_version, describe_data
@@ -27,6 +27,7 @@ from wekarp.experiment.scorers import Scorers
 from wekarp.files import StrPath
 from wekarp.jvm import versions
 from wekarp.learners.base import Learner
+from wekarp.learners.jobs import job_count
 from wekarp.results import Failure, Results, write_results
 from wekarp.results.folder import prepare_folder
 from wekarp.results.protocol import Protocol

@@ -1,20 +1,15 @@
-"""Calling Java: its classes, its exceptions as Python's, and Ctrl-C during a long call."""
+"""Calling Java: its classes, and its exceptions as Python's."""
 
-import contextvars
-import threading
-from collections.abc import Callable, Iterator
-from concurrent.futures import Future, wait
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 import jpype
 
 from wekarp.errors import JavaError
 from wekarp.jvm.start import start
 from wekarp.version import __version__
-
-Outcome = TypeVar("Outcome")
 
 OUT_OF_MEMORY = "java.lang.OutOfMemoryError"
 
@@ -57,40 +52,6 @@ def _translated(thrown: Any) -> JavaError:
     name = str(thrown.getClass().getName())
     message = str(thrown.getMessage() or name).strip()
     return JavaError(message, name, str(thrown.stacktrace()))
-
-
-def interruptible(work: Callable[[], Outcome]) -> Outcome:
-    """Do `work` in another thread, so that Ctrl-C need not wait for a Java call to end."""
-    java_thread = java("java.lang.Thread")
-    if threading.current_thread() is not threading.main_thread():
-        return work()
-    outcome: Future[Outcome] = Future()
-    running: list[Any] = []
-
-    def run() -> None:
-        java_thread.attachAsDaemon()
-        running.append(java_thread.currentThread())
-        try:
-            outcome.set_result(work())
-        except BaseException as error:
-            outcome.set_exception(error)
-        finally:
-            java_thread.detach()
-
-    helper = threading.Thread(target=contextvars.copy_context().run, args=(run,), daemon=True)
-    helper.start()
-    try:
-        while not outcome.done():
-            wait([outcome], timeout=0.2)  # On Windows an endless wait cannot be interrupted.
-    except KeyboardInterrupt:
-        for thread in running:
-            thread.interrupt()
-        raise
-    helper.join()
-    try:
-        return outcome.result()
-    finally:
-        outcome = Future()  # The old one and its exception would keep each other alive.
 
 
 def versions() -> dict[str, str]:

@@ -41,6 +41,20 @@ ALLOWED_CLASSES = ";".join(
 _unpickling = threading.Lock()
 
 
+class SharedSearch:
+    """The index of one table that IB1 uses in all its folds. Java builds it if that pays."""
+
+    def __init__(self, folds: int) -> None:
+        self._folds, self._lock = folds, threading.Lock()
+        self._in_java: Any = None
+
+    def over(self, table: Instances) -> Any:
+        with self._lock:
+            if self._in_java is None:
+                self._in_java = java("weka.classifiers.lazy.IB1Shared")(table, self._folds)
+        return self._in_java
+
+
 class JavaModel:
     """A trained classifier whose predictions are repeatable. It pickles."""
 
@@ -90,9 +104,9 @@ class JavaModel:
         with java_errors():
             return bytes(self._fitted.toBytes())
 
-    def distributions(self, rows: Any, resume: bool) -> Floats:
+    def distributions(self, rows: Any, resume: bool, shared: Any = None) -> Floats:
         with java_errors():
-            flat = from_java(self._fitted.distributions(rows, resume))
+            flat = from_java(self._fitted.distributions(rows, resume, shared))
             return flat.reshape(-1, int(rows.numClasses()))
 
     def classifier(self) -> Any:

@@ -16,6 +16,7 @@ from wekarp.jvm.saved import serialized_paths, trusted_header
 from wekarp.learners.base import Learner
 from wekarp.learners.parameters import as_java_int
 from wekarp.results.keys import SchemeKey
+from wekarp.steps.sharing import shared_search
 
 # What WEKA throws when a classifier's capabilities rule the data out.
 _UNSUITABLE = (
@@ -24,7 +25,7 @@ _UNSUITABLE = (
     "weka.core.NoSupportForMissingValuesException",
     "weka.core.WekaException",
 )
-_MAKES_DENSE = re.compile("IB1|Random(Oracle|Projection)Ensemble|TopFeaturesClassifier")
+OUR_JAVA_CLASSES = re.compile("IB1|Random(Oracle|Projection)Ensemble|TopFeaturesClassifier")
 _COST_MATRIX = re.compile(r'-cost-matrix [\\"]*\[(.*?)\]')
 _OTHER_CLASSES = re.compile("MultiClassClassifier|FilteredClassifier|Dichotomies|OrdinalClass")
 READS_WORDS = re.compile("NaiveBayesMultinomialText|SGDText|StringToWordVector")
@@ -89,7 +90,7 @@ class JavaLearner(Learner):
     def check_data(self, outline: Outline) -> None:
         super().check_data(outline)
         scheme = full_scheme(self.weka_configuration())
-        if "FilteredClassifier" not in scheme and (ours := _MAKES_DENSE.search(scheme)):
+        if "FilteredClassifier" not in scheme and (ours := OUR_JAVA_CLASSES.search(scheme)):
             outline.check_dense(ours[0])
         classes = len(outline.header.classes)
         for matrix in () if _OTHER_CLASSES.search(scheme) else _COST_MATRIX.findall(scheme):
@@ -103,7 +104,7 @@ class JavaLearner(Learner):
             _check_same_order(trusted_header(path), table.header, path)
 
     def table_distributions(self, table: Table, resume: bool = False) -> Floats:
-        return self.model_.distributions(table.instances(), resume)
+        return self.model_.distributions(table.instances(), resume, shared_search(table))
 
     def model_text(self) -> str:
         return self.model_.text()

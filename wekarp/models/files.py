@@ -226,6 +226,7 @@ class _Writer:
         if ESTIMATORS.get(name) is not type(learner):
             raise SchemeError(f"A model file cannot hold a {name}, which is not wekarp's own.")
         parameters = learner.get_params(deep=False)
+        parameters.pop("n_jobs", None)  # It belongs to the machine.
         is_fitted = learner.__sklearn_is_fitted__()
         if not isinstance(parameters.get("random_state", 0), int | np.integer):
             parameters["random_state"] = getattr(learner, "seed_", None) if is_fitted else None

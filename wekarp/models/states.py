@@ -36,7 +36,7 @@ def state_of(model: Any) -> State:
         case ensembles.RandomProjectionEnsemble():
             state["encoder"] = asdict(model.scaling_)
             state["matrices"] = [
-                asdict(step) if isinstance(step, RandomProjection) else step.matrix  # type: ignore[union-attr]
+                asdict(step) if isinstance(step, RandomProjection) else step.matrix
                 for step in model.steps_
             ]
         case ensembles.AdaptiveProjectionEnsemble():

@@ -17,9 +17,21 @@ from wekarp.steps.columns import (
     ordered_sums,
     unit_of,
 )
+from wekarp.steps.sharing import applied
 
 _NARROWEST_RANGE = 1e-6  # As in IB1.
 _QUANTILES = 65
+
+
+@dataclass(frozen=True)
+class _Indicators:
+    """All that an unscaled `Scaling` does to rows with no gaps, whichever rows it learnt from."""
+
+    outputs: int
+    recipe = "indicators"
+
+    def apply(self, rows: Table) -> Table:
+        return numeric_table(indicators(rows), rows)
 
 
 @dataclass(frozen=True)
@@ -64,7 +76,7 @@ class Scaling:
 
     def values(self, rows: Table) -> Floats:
         values = finite_features(rows) if self.mean is None else indicators(rows)
-        if self.mean is not None and not rows.is_plain:
+        if self.mean is not None and not rows.is_complete:
             values = np.where(np.isnan(values), self.mean, values)
         if self.shift is None or self.spread is None:
             return values
@@ -73,6 +85,8 @@ class Scaling:
     def apply(self, rows: Table) -> Table:
         if self.shift is None and rows.is_plain:
             return rows
+        if self.shift is None and self.mean is not None and rows.is_complete:
+            return applied(_Indicators(len(self.mean)), rows)
         if self.shift is not None or self.mean is None or (matrix := _sparse_numbers(rows)) is None:
             return numeric_table(self.values(rows), rows)
         filled = matrix.copy()

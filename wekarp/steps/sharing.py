@@ -1,15 +1,18 @@
 """Work that is done once for all the folds of a table."""
 
+import threading
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any, Protocol, TypeVar, cast
 
 from wekarp.data.table import Table
+from wekarp.jvm.model import SharedSearch
 
 Value = TypeVar("Value")
 
 _MOST_BYTES = 512 * 2**20  # Past this, work is simply done again.
+_ROW_BYTES = 320  # Java's objects for a row, and its list of neighbours.
 
 
 class Step(Protocol):
@@ -28,9 +31,16 @@ class Step(Protocol):
 class SharedWork:
     """What learners on views of one table have worked out. An experiment owns it."""
 
-    def __init__(self, table: Table) -> None:
-        self.table = table
-        self._kept: dict[Hashable, Any] = {}
+    def __init__(self, table: Table, folds: int) -> None:
+        self._table, self._folds = table, folds
+        self._lock = threading.Lock()
+        self._searches = {table: SharedSearch(folds)}
+        self.forget_steps()
+
+    def forget_steps(self) -> None:
+        """Keep only what holds whatever the learner's seed."""
+        self._searches = {self._table: self._searches[self._table]}
+        self._kept: dict[Hashable, tuple[threading.Lock, list[Any]]] = {}
         self._bytes = 0
 
     @contextmanager
@@ -41,14 +51,35 @@ class SharedWork:
         finally:
             _current.reset(token)
 
-    def has_room(self, key: Hashable, size: int) -> bool:
-        return key in self._kept or self._bytes + size <= _MOST_BYTES
+    def get(self, key: Hashable, size: int, compute: Callable[[], Value]) -> Value | None:
+        """Return what is kept under a key, computing it once; or None if there is no room."""
+        with self._lock:
+            if key not in self._kept:
+                if self._bytes + size > _MOST_BYTES:
+                    return None
+                self._kept[key] = threading.Lock(), []
+                self._bytes += size
+            lock, box = self._kept[key]
+        with lock:
+            if not box:
+                box.append(compute())
+        return cast(Value, box[0])
 
-    def get(self, key: Hashable, size: int, compute: Callable[[], Value]) -> Value:
-        if key not in self._kept:
-            self._kept[key] = compute()
-            self._bytes += size
-        return cast(Value, self._kept[key])
+    def search_in(self, whole: Table) -> SharedSearch | None:
+        return self._searches.get(whole)
+
+    def result_of(self, step: Step, whole: Table) -> Table | None:
+        """Return a step's result for the table or for one made from it, if that can be kept."""
+
+        def compute() -> Table:
+            result = step.apply(whole)
+            result.instances()  # Now, so that threads do not each make their own.
+            self._searches[result] = SharedSearch(self._folds)
+            return result
+
+        if whole not in self._searches or step.recipe is None:
+            return None
+        return self.get((whole, step.recipe), len(whole) * (8 * step.outputs + _ROW_BYTES), compute)
 
 
 _current: ContextVar[SharedWork | None] = ContextVar("shared work", default=None)
@@ -57,14 +88,20 @@ _current: ContextVar[SharedWork | None] = ContextVar("shared work", default=None
 def remembered(key: Hashable, size: int, compute: Callable[[], Value]) -> Value:
     """Return `compute()`, of about `size` bytes, which must depend on `key` and on no row."""
     work = _current.get()
-    return work.get(key, size, compute) if work and work.has_room(key, size) else compute()
+    kept = work.get(key, size, compute) if work else None
+    return compute() if kept is None else kept
 
 
 def applied(step: Step, rows: Table) -> Table:
     """Return `step.apply(rows)`, as a view of the whole table's result if folds can share that."""
-    work, (whole, positions) = _current.get(), rows.view_of or (None, None)
-    if work and whole is work.table and positions is not None and step.recipe is not None:
-        key, size = ("applied", step.recipe), len(work.table) * (8 * step.outputs + 128)
-        if work.has_room(key, size):
-            return work.get(key, size, lambda: step.apply(work.table)).take(positions)
+    work, view = _current.get(), rows.view_of
+    if work and view and (result := work.result_of(step, view.whole)) is not None:
+        return result.take(view.positions)
     return step.apply(rows)
+
+
+def shared_search(rows: Table) -> Any:
+    """Return what IB1 may share between the folds of the table that these rows are from."""
+    work, view = _current.get(), rows.view_of
+    search = work and view and work.search_in(view.whole)
+    return search.over(view.whole.instances()) if search and view else None

@@ -100,10 +100,14 @@ class Comparison:
         return Grid(["", "WEKA", "wekarp", ""], rows, title=SUMMARY)
 
     def _by_class(self) -> Grid:
-        rows, columns = [], []
+        rows = []
+        columns = list(dict.fromkeys(str(p.column) for p in self._places if p.section == BY_CLASS))
         for row, places in self._rows(BY_CLASS):
-            theirs, ours = self._sides(places)
-            columns = [str(place.column) for place in places]
+            checked = [str(place.column) for place in places]
+            theirs, ours = (
+                [side[checked.index(name)] if name in checked else "" for name in columns]
+                for side in self._sides(places)
+            )
             name = row if isinstance(row, str) else self._labels[row]
             rows += [[name, "WEKA", *theirs, ""], ["", "wekarp", *ours, self._mark(places)]]
         return Grid(["Class", "", *columns, ""], rows, title=BY_CLASS, text_columns=2)

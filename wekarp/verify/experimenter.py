@@ -31,6 +31,7 @@ _SIZES = ["Number_of_training_instances", "Number_of_testing_instances"]
 # These depend on the machine, the moment or the Java version, and not on the predictions.
 _UNREPEATABLE = re.compile(r"_time|Serialized_", re.IGNORECASE)
 _ONCE_ZERO = re.compile("IR_precision|F_measure|matthews", re.IGNORECASE)
+_AREA = re.compile("area_under", re.IGNORECASE)
 _ARFF_DECIMALS = 6
 # A spreadsheet keeps 15 digits of a CSV, and logarithms differ in the last bit between JVMs.
 _RELATIVE_SLACK = 1e-9
@@ -151,9 +152,13 @@ def _rerun(learner: Learner, setting: Setting, saved: pd.DataFrame) -> pd.DataFr
         raise DataError("it has a fold below 1, where the Experimenter counts from 1.")
     ours = pd.DataFrame(measure_cells(learner, setting.table, setting.protocol, cells))
     ours = ours.set_index(saved.index)
-    return ours[
-        [name for name in saved if name in ours and not _is_as_of_old(str(name), saved, ours)]
-    ]
+    shared = [str(name) for name in saved if name in ours]
+    changed = [name for name in shared if _is_as_of_old(name, saved, ours)]
+    if "KB_relative_information" in changed:
+        # The other measures of the probabilities are still compared, so only ties are let go.
+        areas = ours[[name for name in shared if _AREA.search(name)]]
+        changed += [name for _, name in _differences(saved, areas, 10.0**-_ARFF_DECIMALS)]
+    return ours[[name for name in shared if name not in changed]]
 
 
 def _is_as_of_old(name: str, saved: pd.DataFrame, ours: pd.DataFrame) -> bool:
@@ -188,6 +193,8 @@ def _verdict(saved: Folds, learner: Learner, setting: Setting, choices: Choices)
         facts.append(f"Not checked: {', '.join(map(str, skipped))}.")
         if "KB_relative_information" in skipped:
             facts.append("An older WEKA summed KB_relative_information over the test rows.")
+            if any(map(_AREA.search, map(str, skipped))):
+                facts.append("It ranks probabilities that tie but for their last digit otherwise.")
         if any(map(_ONCE_ZERO.search, map(str, skipped))):
             facts.append("An older WEKA wrote 0 for a measure that is undefined.")
     headline = [name for name in ("Percent_correct", "Kappa_statistic") if name in ours]

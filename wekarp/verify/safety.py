@@ -113,8 +113,9 @@ def _own_flags(tokens: Sequence[str], position: int) -> set[str]:
 
 @cache
 def _risks_of(word: str) -> dict[str, tuple[str, tuple[str, ...]]]:
-    # WEKA takes any ending of a class's name for the class.
-    risks = {name: risk for name, risk in _RISKS.items() if word and name.endswith(word)}
+    # WEKA takes any ending of a class's name for the class, unless the word is a whole name.
+    meant = classes_named(word) or [name for name in _RISKS if word and name.endswith(word)]
+    risks = {name: _RISKS[name] for name in meant if name in _RISKS}
     if word.islower():  # A plain word, such as "or". Were it a class, the built object would tell.
         risks = {name: risk for name, risk in risks.items() if risk[1]}
     for name in classes_named(word):

@@ -11,6 +11,7 @@ import java.io.ObjectOutputStream;
 import java.util.ArrayList;
 import java.util.List;
 import weka.classifiers.lazy.FastIB1;
+import weka.classifiers.lazy.IB1Shared;
 import weka.core.BatchPredictor;
 import weka.core.HeapReserve;
 import weka.core.Instance;
@@ -52,26 +53,31 @@ public final class FittedModel {
     return models;
   }
 
-  /** Returns the rows' distributions end to end, as WEKA's Evaluation would obtain them. */
-  public synchronized double[] distributions(Instances rows, boolean resume) throws Exception {
-    return HeapReserve.guard(() -> predict(rows, resume));
+  /**
+   * Returns the rows' distributions end to end, as WEKA's Evaluation would obtain them. Unless it
+   * is null, {@code shared} serves the table that the rows were taken from.
+   */
+  public synchronized double[] distributions(Instances rows, boolean resume, IB1Shared shared)
+      throws Exception {
+    return HeapReserve.guard(() -> {
+      Instances unlabelled = new Instances(rows);
+      unlabelled.forEach(Instance::setClassMissing);
+      return shared == null ? predict(unlabelled, resume)
+          : shared.during(rows, unlabelled, () -> predict(unlabelled, resume));
+    });
   }
 
   private double[] predict(Instances rows, boolean resume) throws Exception {
-    Instances unlabelled = new Instances(rows);
-    for (Instance row : unlabelled) {
-      row.setClassMissing();
-    }
     if (!resume) {
       fitted.restore();
     }
     int classes = rows.numClasses();
     double[] flat = new double[Math.multiplyExact(rows.numInstances(), classes)];
-    double[][] batch = inOneBatch(unlabelled, resume);
+    double[][] batch = inOneBatch(rows, resume);
     for (int i = 0; i < rows.numInstances(); i++) {
       stopIfInterrupted();
       double[] distribution =
-          batch != null ? batch[i] : classifier.distributionForInstance(unlabelled.instance(i));
+          batch != null ? batch[i] : classifier.distributionForInstance(rows.instance(i));
       System.arraycopy(distribution, 0, flat, i * classes, classes);
     }
     return flat;

@@ -41,6 +41,12 @@ def evaluate(
             help='Also give the total and average cost, by "[0 1; 5 0]" or the Explorer\'s file.',
         ),
     ] = None,
+    jobs: Annotated[
+        int,
+        typer.Option(
+            "--jobs", "-j", metavar="N", help="The number of threads, or -1 for one on each core."
+        ),
+    ] = 1,
     target: Target = None,
     ignore: Ignore = None,
     encoding: Encoding = None,
@@ -96,6 +102,7 @@ def evaluate(
             preserve_order=preserve_order,
             encoding=encoding,
             cost=cost,
+            n_jobs=jobs,
         )
         if as_json:
             print(json.dumps(result.to_dict(), indent=2, allow_nan=False), flush=True)

@@ -48,6 +48,7 @@ def train(
     from wekarp.data import as_dataset
     from wekarp.data.learnable import check_learnable
     from wekarp.jvm import interruptible
+    from wekarp.learners.weka_classifier import OUR_JAVA_CLASSES
     from wekarp.models import check_storable, write_model
     from wekarp.models.weka import twin_of, write_weka_model
 
@@ -74,6 +75,10 @@ def train(
         write_model(fitted, output, dataset.ignored, dataset.dialect)
     else:
         write_weka_model(interruptible(lambda: twin.fit_table(table)), output, dataset)
+        if OUR_JAVA_CLASSES.search(twin.scheme):
+            print(
+                "WEKA needs our package to open it: wekarp weka-package --install", file=sys.stderr
+            )
     print(
         f"Wrote {output}: trained on {len(table.labelled()):,} rows of "
         f"{len(table.header.features):,} features to predict {table.header.target.name!r}.",

@@ -83,10 +83,7 @@ public class FastIB1 extends AbstractClassifier
     getCapabilities().testWithFail(BulkRows.unweighted(new Instances(data, 0)));
     classIndex = data.classIndex();
     classCount = data.numClasses();
-    nominal = new boolean[data.numAttributes()];
-    for (int a = 0; a < nominal.length; a++) {
-      nominal[a] = data.attribute(a).isNominal();
-    }
+    nominal = nominalIn(data);
     rows = new ArrayList<>(data.numInstances());
     Set<double[]> seen = looksResampled(data) ? identitySet(data.numInstances()) : null;
     for (Instance instance : data) {
@@ -95,45 +92,20 @@ public class FastIB1 extends AbstractClassifier
         rows.add(row);
       }
     }
-    findTrainedRanges();
+    double[][] ranges = IB1Metric.ranges(rows, nominal);
+    trainedMin = ranges[0];
+    trainedMax = ranges[1];
     min = trainedMin.clone();
     max = trainedMax.clone();
     search = null;
   }
 
-  private void findTrainedRanges() {
-    trainedMin = new double[nominal.length];
-    trainedMax = new double[nominal.length];
-    Arrays.fill(trainedMin, Double.POSITIVE_INFINITY);
-    Arrays.fill(trainedMax, Double.NEGATIVE_INFINITY);
-    // Four rows at a time are fetched from memory twice as fast. At the end, the last row repeats.
-    for (int i = 0, last = rows.size() - 1; i <= last; i += 4) {
-      takeIn(rows.get(i), rows.get(Math.min(i + 1, last)), rows.get(Math.min(i + 2, last)),
-          rows.get(Math.min(i + 3, last)));
-    }
+  static boolean[] nominalIn(Instances data) {
+    boolean[] nominal = new boolean[data.numAttributes()];
     for (int a = 0; a < nominal.length; a++) {
-      if (nominal[a] || trainedMin[a] > trainedMax[a]) {
-        trainedMin[a] = trainedMax[a] = Double.NaN;
-      }
+      nominal[a] = data.attribute(a).isNominal();
     }
-  }
-
-  private void takeIn(double[] row0, double[] row1, double[] row2, double[] row3) {
-    for (int a = 0; a < row0.length; a++) {
-      takeIn(a, row0[a]);
-      takeIn(a, row1[a]);
-      takeIn(a, row2[a]);
-      takeIn(a, row3[a]);
-    }
-  }
-
-  private void takeIn(int attribute, double value) {
-    if (value < trainedMin[attribute]) {
-      trainedMin[attribute] = value;
-    }
-    if (value > trainedMax[attribute]) {
-      trainedMax[attribute] = value;
-    }
+    return nominal;
   }
 
   /** A bootstrap of n rows has about 18 repeats in its first 6 sqrt(n). A miss only costs time. */
@@ -177,8 +149,8 @@ public class FastIB1 extends AbstractClassifier
     if (rows == null || rows.isEmpty()) {
       throw new IllegalStateException("No training instances!");
     }
-    IB1Search inUse = search != null ? search
-        : new IB1Search(rows.toArray(new double[0][]), nominal, classIndex, trainedMin, trainedMax);
+    IB1Shared.Fold shared = IB1Shared.foldOf(rows, nominal, classIndex, batch.size());
+    IB1Search inUse = search;
     search = null; // One that is interrupted halfway is not fit to use again.
     double[][] distributions = new double[batch.size()][classCount];
     IB1Metric metric = new IB1Metric(nominal, classIndex, min, max);
@@ -195,7 +167,12 @@ public class FastIB1 extends AbstractClassifier
         }
         tile[t] = new IB1Query(values, metric);
       }
-      inUse.findNearest(tile);
+      IB1Query[] rest = shared == null ? tile : shared.unanswered(tile);
+      if (rest.length > 0) {
+        inUse = inUse != null ? inUse : new IB1Search(rows.toArray(new double[0][]), nominal,
+            classIndex, trainedMin, trainedMax, shared == null);
+        inUse.findNearest(rest);
+      }
       for (int t = 0; t < tile.length; t++) {
         // With infinite values no distance is a number, and IB1 answers with the first class.
         int label = tile[t].nearest < 0 ? 0 : (int) rows.get(tile[t].nearest)[classIndex];

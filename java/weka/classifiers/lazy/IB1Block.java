@@ -28,8 +28,19 @@ final class IB1Block {
   /** The norms times {@link #shrink}. A change of weights makes a new array. */
   float[] start;
 
-  IB1Block(double[][] rows, int first, int size, int[] numeric, int[] nominal, double[] centre,
+  /** Cuts rows into blocks of about one size, of which the first is the largest. */
+  static IB1Block[] of(double[][] rows, int most, int[] numeric, int[] nominal, double[] centre,
       double[] span, double shrink) {
+    int count = (rows.length + most - 1) / most;
+    int size = (rows.length + count - 1) / count;
+    return IntStream.iterate(0, first -> first < rows.length, first -> first + size)
+        .mapToObj(first -> new IB1Block(rows, first, Math.min(size, rows.length - first),
+            numeric, nominal, centre, span, shrink))
+        .toArray(IB1Block[]::new);
+  }
+
+  private IB1Block(double[][] rows, int first, int size, int[] numeric, int[] nominal,
+      double[] centre, double[] span, double shrink) {
     this.first = first;
     this.size = size;
     this.shrink = shrink;

@@ -48,7 +48,7 @@ final class IB1Scan {
     double above;
 
     /** An upper bound on the nearest distance. */
-    double bound = Double.POSITIVE_INFINITY;
+    double bound;
 
     final int[] shortlist = new int[SHORTLIST];
     final double[] lowerBounds = new double[SHORTLIST];
@@ -56,6 +56,7 @@ final class IB1Scan {
 
     Screen(IB1Query query) {
       this.query = query;
+      bound = query.distance;
       if (query.metric != weighedBy) {
         takeWeights();
       }
@@ -196,28 +197,29 @@ final class IB1Scan {
     this.numeric = numeric;
     this.nominal = nominal;
     this.span = span;
-    relativeError = (3.0 * (numeric.length + nominal.length) + 40) * 0x1p-24;
+    relativeError = relativeError(numeric.length + nominal.length);
     spread = 2 * relativeError / (1 - relativeError);
     centre = new double[numeric.length];
-    Arrays.setAll(centre, j -> roughMedian(numeric[j]));
+    Arrays.setAll(centre, j -> centreOf(rows, numeric[j]));
     weights = new double[numeric.length];
     Arrays.fill(weights, 1);
     hasHoles = new boolean[numeric.length];
-    blocks = new IB1Block[(rows.length + BLOCK - 1) / BLOCK];
-    int size = (rows.length + blocks.length - 1) / blocks.length;
-    for (int b = 0; b < blocks.length; b++) {
-      blocks[b] = new IB1Block(rows, b * size, Math.min(size, rows.length - b * size),
-          numeric, nominal, centre, span, 1 - relativeError);
+    blocks = IB1Block.of(rows, BLOCK, numeric, nominal, centre, span, 1 - relativeError);
+    for (IB1Block block : blocks) {
       for (int j = 0; j < numeric.length; j++) {
-        hasHoles[j] |= blocks[b].holes[j].length > 0;
+        hasHoles[j] |= block.holes[j].length > 0;
         anyHoles |= hasHoles[j];
       }
     }
     paddedWidth = blocks[0].values.length;
   }
 
+  static double relativeError(int attributes) {
+    return (3.0 * attributes + 40) * 0x1p-24;
+  }
+
   /** Any value of the column would do; a central one keeps N, and so the bound, small. */
-  private double roughMedian(int attribute) {
+  static double centreOf(double[][] rows, int attribute) {
     double[] sample = new double[CENTRE_SAMPLE];
     int count = 0;
     for (int k = 0; k < CENTRE_SAMPLE; k++) {

@@ -1,6 +1,7 @@
 package weka.classifiers.lazy;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -9,11 +10,8 @@ final class IB1Search {
   /** An index costs about as much as this many plain searches. */
   private static final int WORTH_AN_INDEX = 3;
 
-  /** Queries that the tree answers before its work is compared with a scan's. */
-  private static final int TRIAL = 48;
-
   /** The scan's bound takes the number of attributes to be far below 2^24. */
-  private static final int MOST_ATTRIBUTES = 100_000;
+  static final int MOST_ATTRIBUTES = 100_000;
 
   private final double[][] rows;
   private final int[] numeric;
@@ -21,23 +19,32 @@ final class IB1Search {
   private final double[] span;
 
   private IB1Scan scan;
-  private IB1Tree tree;
+  private IB1Tree.Walk tree;
   private boolean treePays;
   private long queries;
-  private long treeQueries;
 
-  IB1Search(double[][] rows, boolean[] isNominal, int classIndex, double[] min, double[] max) {
+  IB1Search(double[][] rows, boolean[] isNominal, int classIndex, double[] min, double[] max,
+      boolean triesTree) {
     this.rows = rows;
-    numeric = IntStream.range(0, min.length).filter(a -> !isNominal[a]).toArray();
-    nominal = IntStream.range(0, min.length).filter(a -> isNominal[a] && a != classIndex).toArray();
-    span = new double[numeric.length];
-    for (int j = 0; j < span.length; j++) {
-      double width = max[numeric[j]] - min[numeric[j]];
-      span[j] = width > IB1Metric.NARROWEST ? width : IB1Metric.NARROWEST;
-    }
-    // A tree prunes only where rows are many for their dimension.
-    treePays = nominal.length == 0 && numeric.length > 0
-        && rows.length >= 300 * Math.pow(2, numeric.length / 2.0) && allComplete();
+    numeric = numeric(isNominal);
+    nominal = nominal(isNominal, classIndex);
+    span = spans(numeric, min, max);
+    treePays = triesTree && IB1Tree.mayPay(rows.length, numeric.length, min.length - 1)
+        && allComplete(rows, numeric);
+  }
+
+  static int[] numeric(boolean[] isNominal) {
+    return IntStream.range(0, isNominal.length).filter(a -> !isNominal[a]).toArray();
+  }
+
+  static int[] nominal(boolean[] isNominal, int classIndex) {
+    return IntStream.range(0, isNominal.length).filter(a -> isNominal[a] && a != classIndex)
+        .toArray();
+  }
+
+  static double[] spans(int[] numeric, double[] min, double[] max) {
+    return Arrays.stream(numeric).mapToDouble(a -> max[a] - min[a])
+        .map(width -> width > IB1Metric.NARROWEST ? width : IB1Metric.NARROWEST).toArray();
   }
 
   /** Many queries share the cost of each call to BLAS, but wide ones must fit in memory. */
@@ -53,7 +60,7 @@ final class IB1Search {
         for (int i = 0; i < rows.length; i++) {
           query.consider(rows[i], i);
         }
-      } else if (treePays && isComplete(query.values)) {
+      } else if (treePays && isComplete(query.values, numeric)) {
         askTree(query);
       } else {
         toScan.add(query);
@@ -69,26 +76,25 @@ final class IB1Search {
 
   private void askTree(IB1Query query) {
     if (tree == null) {
-      tree = new IB1Tree(rows, numeric, span);
+      tree = new IB1Tree(rows, numeric, span, false).new Walk(null);
     }
     tree.findNearest(query);
-    // Visiting a row or box of the tree costs about as much as scanning twelve rows.
-    if (++treeQueries >= TRIAL && 12 * tree.visits > treeQueries * rows.length) {
+    if (!tree.pays(rows.length)) {
       treePays = false;
       tree = null;
     }
   }
 
-  private boolean allComplete() {
+  static boolean allComplete(double[][] rows, int[] numeric) {
     for (double[] row : rows) {
-      if (!isComplete(row)) {
+      if (!isComplete(row, numeric)) {
         return false;
       }
     }
     return true;
   }
 
-  private boolean isComplete(double[] row) {
+  private static boolean isComplete(double[] row, int[] numeric) {
     for (int attribute : numeric) {
       if (Double.isNaN(row[attribute])) {
         return false;

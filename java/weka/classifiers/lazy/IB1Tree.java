@@ -9,9 +9,15 @@ import java.util.Arrays;
  * <p>Its distances, and IB1's, are within a relative 2^-45 of the true ones for the few dimensions
  * that it is used on; IB1's differences are further off by up to 2^-50 each, as it scales values
  * before subtracting them. So a row that IB1 finds no farther than the best lies within
- * {@link #reach}, and every such row is measured by IB1's arithmetic.
+ * {@link Walk#reach}, and every such row is measured by IB1's arithmetic.
  */
 final class IB1Tree {
+  /** Visiting a row or box costs about as much as scanning this many rows. */
+  static final int VISIT_COST = 12;
+
+  /** Queries that are answered before the work is compared with a scan's. */
+  private static final int TRIAL = 48;
+
   private static final int LEAF = 20;
   private static final int SAMPLE = 9;
   private static final int DEEPEST = 100;
@@ -36,20 +42,20 @@ final class IB1Tree {
   private final double[] points;
   private final Node root;
 
-  private final double[] at;
-  private final double[] scale;
-  private double reach;
+  /** Whether equal rows are all kept, since a search may be among some of the rows only. */
+  private final boolean keepsRepeats;
 
-  /** Rows and boxes measured so far. */
-  long visits;
+  /** A tree prunes only where rows are numbers alone, and many for their dimension. */
+  static boolean mayPay(int rows, int numeric, int features) {
+    return numeric > 0 && numeric == features && rows >= 300 * Math.pow(2, numeric / 2.0);
+  }
 
-  IB1Tree(double[][] rows, int[] attributes, double[] span) {
+  IB1Tree(double[][] rows, int[] attributes, double[] span, boolean keepsRepeats) {
+    this.keepsRepeats = keepsRepeats;
     this.rows = rows;
     this.attributes = attributes;
     this.span = span;
     width = attributes.length;
-    at = new double[width];
-    scale = new double[width];
     order = new int[rows.length];
     points = new double[Math.multiplyExact(rows.length, width)];
     double[][] columns = new double[width][rows.length];
@@ -70,9 +76,10 @@ final class IB1Tree {
       return fillLeaf(node, columns);
     }
     if (!chooseCut(node, columns, (to - from) / SAMPLE) && !chooseCut(node, columns, 1)) {
-      // The rows are all the same, so only the first can win.
-      order[from] = Arrays.stream(order, from, to).min().getAsInt();
-      node.to = from + 1;
+      if (!keepsRepeats) { // The rows are all the same, so only the first can win.
+        order[from] = Arrays.stream(order, from, to).min().getAsInt();
+        node.to = from + 1;
+      }
       return fillLeaf(node, columns);
     }
     int middle = partition(columns[node.axis], node.cut, from, to);
@@ -141,60 +148,90 @@ final class IB1Tree {
     return leaf;
   }
 
-  void findNearest(IB1Query query) {
-    for (int j = 0; j < width; j++) {
-      at[j] = query.values[attributes[j]];
-      scale[j] = query.metric.inverseRange[attributes[j]];
-      if (scale[j] == 0) {
-        at[j] = root.box[2 * j]; // A constant attribute is ignored, however far off the query is.
+  /** One thread's searches. */
+  final class Walk {
+    /** Each row's position among the training rows, or -1; null if the rows are just those. */
+    private final int[] positions;
+    private final double[] at = new double[width];
+    private final double[] scale = new double[width];
+    private double reach;
+    private long queries;
+    private long visits;
+
+    Walk(int[] positions) {
+      this.positions = positions;
+    }
+
+    /** Returns the rows and boxes that it measured. */
+    long findNearest(IB1Query query) {
+      long before = visits;
+      for (int j = 0; j < width; j++) {
+        at[j] = query.values[attributes[j]];
+        scale[j] = query.metric.inverseRange[attributes[j]];
+        if (scale[j] == 0) {
+          at[j] = root.box[2 * j]; // A constant attribute is ignored, however far off the query is.
+        }
+      }
+      reach = query.nearest < 0 ? Double.POSITIVE_INFINITY : reachOf(query);
+      descend(root, query);
+      queries++;
+      return visits - before;
+    }
+
+    boolean pays(int scanned) {
+      return queries < TRIAL || VISIT_COST * visits <= queries * scanned;
+    }
+
+    private void descend(Node node, IB1Query query) {
+      if (node.below == null) {
+        searchLeaf(node, query);
+        return;
+      }
+      boolean belowFirst = at[node.axis] < node.cut;
+      Node near = belowFirst ? node.below : node.above;
+      Node far = belowFirst ? node.above : node.below;
+      if (reach == Double.POSITIVE_INFINITY || inReach(near.box)) {
+        descend(near, query);
+      }
+      double toCut = (at[node.axis] - node.cut) * scale[node.axis];
+      if (toCut * toCut <= reach && inReach(far.box)) {
+        descend(far, query);
       }
     }
-    reach = Double.POSITIVE_INFINITY;
-    descend(root, query);
-  }
 
-  private void descend(Node node, IB1Query query) {
-    if (node.below == null) {
-      searchLeaf(node, query);
-      return;
-    }
-    boolean belowFirst = at[node.axis] < node.cut;
-    Node near = belowFirst ? node.below : node.above;
-    Node far = belowFirst ? node.above : node.below;
-    if (reach == Double.POSITIVE_INFINITY || inReach(near.box)) {
-      descend(near, query);
-    }
-    double toCut = (at[node.axis] - node.cut) * scale[node.axis];
-    if (toCut * toCut <= reach && inReach(far.box)) {
-      descend(far, query);
-    }
-  }
-
-  private boolean inReach(double[] box) {
-    visits++;
-    double sum = 0;
-    for (int j = 0; j < width; j++) {
-      double under = box[2 * j] - at[j];
-      double over = at[j] - box[2 * j + 1];
-      // x + |x| is twice the larger of x and 0, without a branch.
-      double outside = ((under + Math.abs(under)) + (over + Math.abs(over))) * scale[j];
-      sum += outside * outside;
-    }
-    return sum <= 4 * reach;
-  }
-
-  private void searchLeaf(Node leaf, IB1Query query) {
-    visits += leaf.to - leaf.from;
-    for (int k = leaf.from; k < leaf.to; k++) {
+    private boolean inReach(double[] box) {
+      visits++;
       double sum = 0;
       for (int j = 0; j < width; j++) {
-        double difference = (points[k * width + j] - at[j]) * scale[j];
-        sum += difference * difference;
+        double under = box[2 * j] - at[j];
+        double over = at[j] - box[2 * j + 1];
+        // x + |x| is twice the larger of x and 0, without a branch.
+        double outside = ((under + Math.abs(under)) + (over + Math.abs(over))) * scale[j];
+        sum += outside * outside;
       }
-      if (sum <= reach && query.consider(rows[order[k]], order[k])) {
-        double radius = Math.sqrt(query.distance) * (1 + 0x1p-40) + 0x1p-45;
-        reach = radius * radius;
+      return sum <= 4 * reach;
+    }
+
+    private void searchLeaf(Node leaf, IB1Query query) {
+      visits += leaf.to - leaf.from;
+      for (int k = leaf.from; k < leaf.to; k++) {
+        double sum = 0;
+        for (int j = 0; j < width; j++) {
+          double difference = (points[k * width + j] - at[j]) * scale[j];
+          sum += difference * difference;
+        }
+        if (sum <= reach) {
+          int position = positions == null ? order[k] : positions[order[k]];
+          if (position >= 0 && query.consider(rows[order[k]], position)) {
+            reach = reachOf(query);
+          }
+        }
       }
+    }
+
+    private double reachOf(IB1Query query) {
+      double radius = Math.sqrt(query.distance) * (1 + 0x1p-40) + 0x1p-45;
+      return radius * radius;
     }
   }
 }

@@ -1,0 +1,199 @@
+package weka.classifiers.lazy;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicLong;
+import weka.core.BulkRows;
+import weka.core.DenseInstance;
+import weka.core.Instance;
+import weka.core.Instances;
+
+/**
+ * One tree and one set of neighbour lists for all the folds and bagged members of a table.
+ *
+ * <p>A FastIB1 may use them when its training rows and queries are the table's own arrays, which
+ * WEKA copies before any change. Nothing is built until one asks and the work would be repaid.
+ */
+public final class IB1Shared {
+  private static final ThreadLocal<Loan> LENT = new ThreadLocal<>();
+
+  /** For fewer queries, finding the training rows in the table costs more than it saves. */
+  private static final int FEWEST_QUERIES = 8;
+
+  /** The lists cost as much as scanning this share of all ordered pairs of rows. */
+  private static final double LISTS_COST = 0.6;
+
+  /** A bootstrap lacks more of a row's neighbours, and its narrower ranges loosen the bounds. */
+  private static final int LIST = Integer.getInteger("l1", 16);
+  private static final int LIST_FOR_SAMPLES = Integer.getInteger("l2", 64);
+
+  private final Instances table;
+  private final int folds;
+
+  /** Pairs of rows that searches have scanned so far, or the like in visits to the tree. */
+  private final AtomicLong spent = new AtomicLong();
+  private final AtomicLong byLists = new AtomicLong();
+  private final AtomicLong byTree = new AtomicLong();
+
+  private Map<double[], Integer> numbers;
+  private double[][] rows;
+  private boolean[] isNominal;
+  private int[] numeric;
+  private IB1Metric metric;
+  private double[] span;
+  private volatile boolean treePays;
+  private IB1Tree tree;
+  private IB1Lists lists;
+
+  /** Takes the table, and the number of folds that are expected to search it. */
+  public IB1Shared(Instances table, int folds) {
+    this.table = table;
+    this.folds = folds;
+  }
+
+  /** Returns how many queries the lists, and how many the tree, have answered. */
+  public long[] answered() {
+    return new long[] {byLists.get(), byTree.get()};
+  }
+
+  /** Does work in which a FastIB1 may be asked about copies of some of the table's rows. */
+  public <T> T during(Instances originals, Instances copies, Callable<T> work) throws Exception {
+    LENT.set(new Loan(originals, copies));
+    try {
+      return work.call();
+    } finally {
+      LENT.remove();
+    }
+  }
+
+  /** Returns a search among these training rows, or null if this thread shares none for them. */
+  static Fold foldOf(List<double[]> training, boolean[] nominal, int classIndex, int queries)
+      throws InterruptedException {
+    Loan loan = queries < FEWEST_QUERIES ? null : LENT.get();
+    return loan == null ? null : loan.foldOf(training, nominal, classIndex, queries);
+  }
+
+  /** Returns whether the table can be indexed: it is dense, and no number is missing or vast. */
+  private synchronized boolean open() {
+    if (numbers != null) {
+      return metric != null;
+    }
+    numbers = new IdentityHashMap<>(table.numInstances());
+    if (table.numAttributes() > IB1Search.MOST_ATTRIBUTES
+        || !table.stream().allMatch(row -> row.getClass() == DenseInstance.class)) {
+      return false;
+    }
+    rows = table.stream().map(BulkRows::valuesOf).toArray(double[][]::new);
+    isNominal = FastIB1.nominalIn(table);
+    numeric = IB1Search.numeric(isNominal);
+    if (!IB1Search.allComplete(rows, numeric)) {
+      return false;
+    }
+    for (int i = 0; i < rows.length; i++) {
+      numbers.putIfAbsent(rows[i], i);
+    }
+    double[][] ranges = IB1Metric.ranges(Arrays.asList(rows), isNominal);
+    IB1Metric whole = new IB1Metric(isNominal, table.classIndex(), ranges[0], ranges[1]);
+    span = IB1Search.spans(numeric, ranges[0], ranges[1]);
+    treePays = IB1Tree.mayPay(rows.length, numeric.length, table.numAttributes() - 1);
+    metric = whole.tame ? whole : null;
+    return whole.tame;
+  }
+
+  private synchronized IB1Tree tree() {
+    return tree != null ? tree : (tree = new IB1Tree(rows, numeric, span, true));
+  }
+
+  private synchronized IB1Lists listsIfDue(int training, int queries) throws InterruptedException {
+    double count = rows.length;
+    double foreseen = treePays ? 0 : (double) folds * queries * (count - queries);
+    if (lists == null && Math.max(spent.get(), foreseen) >= LISTS_COST * count * count) {
+      lists = new IB1Lists(rows, numeric, IB1Search.nominal(isNominal, table.classIndex()), metric,
+          training < 0.7 * count ? LIST_FOR_SAMPLES : LIST);
+    }
+    return lists;
+  }
+
+  private final class Loan {
+    private final Instances originals;
+    private final Instances copies;
+    private Map<double[], Integer> asked;
+
+    Loan(Instances originals, Instances copies) {
+      this.originals = originals;
+      this.copies = copies;
+    }
+
+    Fold foldOf(List<double[]> training, boolean[] nominal, int classIndex, int queries)
+        throws InterruptedException {
+      // Most schemes that change the rows change their number of attributes too.
+      if (nominal.length != table.numAttributes() || classIndex != table.classIndex() || !open()
+          || !Arrays.equals(nominal, isNominal)) {
+        return null;
+      }
+      int[] positions = new int[rows.length];
+      Arrays.fill(positions, -1);
+      for (int position = training.size() - 1; position >= 0; position--) {
+        Integer number = numbers.get(training.get(position));
+        if (number == null) {
+          return null;
+        }
+        positions[number] = position;
+      }
+      if (asked == null) {
+        asked = new IdentityHashMap<>(copies.numInstances());
+        for (int i = 0; i < copies.numInstances(); i++) {
+          Instance original = originals.instance(i);
+          asked.put(BulkRows.valuesOf(copies.instance(i)), numbers.get(BulkRows.valuesOf(original)));
+        }
+      }
+      return new Fold(positions, training.size(), asked, listsIfDue(training.size(), queries));
+    }
+  }
+
+  /** The search among one classifier's training rows. */
+  final class Fold {
+    /** Each of the table's rows' first position among them, or -1. */
+    private final int[] positions;
+    private final int training;
+    private final Map<double[], Integer> asked;
+    private final IB1Lists listed;
+    private IB1Tree.Walk walk;
+
+    private Fold(int[] positions, int training, Map<double[], Integer> asked, IB1Lists listed) {
+      this.positions = positions;
+      this.training = training;
+      this.asked = asked;
+      this.listed = listed;
+    }
+
+    /** Answers what it can, and returns the other queries in their order. */
+    IB1Query[] unanswered(IB1Query[] tile) {
+      List<IB1Query> rest = new ArrayList<>();
+      int settled = 0;
+      long visits = 0;
+      for (IB1Query query : tile) {
+        Integer row = query.tame ? asked.get(query.values) : null;
+        if (row != null && listed != null && listed.settle(query, row, positions)) {
+          settled++;
+        } else if (row != null && treePays) {
+          walk = walk != null ? walk : tree().new Walk(positions);
+          visits += walk.findNearest(query);
+          if (!walk.pays(training)) {
+            treePays = false;
+          }
+        } else {
+          rest.add(query);
+        }
+      }
+      byLists.addAndGet(settled);
+      byTree.addAndGet(tile.length - settled - rest.size());
+      spent.addAndGet(IB1Tree.VISIT_COST * visits + (long) training * rest.size());
+      return rest.toArray(new IB1Query[0]);
+    }
+  }
+}
