@@ -26,6 +26,7 @@ SUBSET = {
 }
 BASES = {"J48": "J48", "SMO": "SMO", "NB": "NaiveBayes"}
 PARTS = {
+    "auto": (PAPER_ROWS, {"Auto": "AutoEnsemble"}),
     "adaptive": (
         PAPER_ROWS,
         {
@@ -84,8 +85,10 @@ def report(results, rows):
     print_heading("Data set", *means.columns)
     for name, figures in [*means.iterrows(), *summary.items()]:
         print_row(name, *(f"{figure:.2f}" for figure in figures))
-    holm = stats.holm(means)
     first, *others = means.columns
+    if not others:
+        return
+    holm = stats.holm(means)
     for name, tests in (
         ("Holm p", [holm[column] for column in sorted(holm)]),
         ("Wilcoxon p", [stats.wilcoxon(means[other], means[first]) for other in others]),

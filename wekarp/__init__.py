@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from wekarp.data import Dataset, load
     from wekarp.ensembles import (
         AdaptiveProjectionEnsemble,
+        AutoEnsemble,
         RandomOracleEnsemble,
         RandomProjectionEnsemble,
         TopFeaturesClassifier,
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
 __all__ = [
     "IB1",
     "AdaptiveProjectionEnsemble",
+    "AutoEnsemble",
     "Bagging",
     "DataError",
     "Dataset",
@@ -72,6 +74,7 @@ _HOMES = {
     "data": ("Dataset", "load"),
     "ensembles": (
         "AdaptiveProjectionEnsemble",
+        "AutoEnsemble",
         "RandomOracleEnsemble",
         "RandomProjectionEnsemble",
         "TopFeaturesClassifier",

@@ -27,7 +27,9 @@ def test_a_fold_equals_a_model_that_never_met_its_test_rows(scheme, name):
         assert (shares == alone.predict_proba(data.X.iloc[test])).all()
 
 
-@pytest.mark.parametrize("scheme", ["TopFeaturesClassifier -P 2", "AdaptiveProjectionEnsemble"])
+@pytest.mark.parametrize(
+    "scheme", ["TopFeaturesClassifier -P 2", "AdaptiveProjectionEnsemble", "AutoEnsemble"]
+)
 def test_selection_finds_nothing_in_noise(scheme):
     # Selecting on all rows would score about 90% here.
     X = np.random.default_rng(0).normal(size=(80, 1000))

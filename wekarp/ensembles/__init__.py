@@ -1,6 +1,7 @@
 """The meta-classifiers that are written in Python."""
 
 from wekarp.ensembles.adaptive_ensemble import AdaptiveProjectionEnsemble
+from wekarp.ensembles.auto_ensemble import AutoEnsemble
 from wekarp.ensembles.oracle_ensemble import RandomOracleEnsemble
 from wekarp.ensembles.projection_ensemble import RandomProjectionEnsemble
 from wekarp.ensembles.top_features import TopFeaturesClassifier
@@ -8,6 +9,7 @@ from wekarp.steps.ranking import t_test_scores
 
 __all__ = [
     "AdaptiveProjectionEnsemble",
+    "AutoEnsemble",
     "RandomOracleEnsemble",
     "RandomProjectionEnsemble",
     "TopFeaturesClassifier",

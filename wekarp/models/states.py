@@ -21,6 +21,7 @@ _PLAIN: dict[type, tuple[str, ...]] = {
     JavaLearner: ("model",),
     ensembles.RandomProjectionEnsemble: ("estimators",),
     ensembles.AdaptiveProjectionEnsemble: ("estimators", "sample_percent"),
+    ensembles.AutoEnsemble: ("estimators", "scalings", "mixture", "columns"),
     ensembles.RandomOracleEnsemble: ("estimators",),
     FilteredClassifier: ("estimator", "filter"),
     ensembles.TopFeaturesClassifier: ("estimator", "ranking", "support", "percent"),
@@ -43,6 +44,9 @@ def state_of(model: Any) -> State:
             state |= {"choices": model.winners_, "scaler": asdict(model.summary_)}
             state["matrices"] = [step.matrix for step in model.steps_]
             state["columns"] = [step.columns for step in model.steps_]
+        case ensembles.AutoEnsemble():
+            state["scaler"] = asdict(model.summary_)
+            state["steps"] = [step and [step.matrix, step.columns] for step in model.steps_]
         case ensembles.RandomOracleEnsemble():
             names = {kind: name for name, kind in KINDS.items()}
             state["oracles"] = [
@@ -76,6 +80,9 @@ def restore(model: Learner, state: State) -> None:
         case ensembles.AdaptiveProjectionEnsemble():
             model.winners_, model.summary_ = state["choices"], Summary(**state["scaler"])
             model.steps_ = list(map(Projection, state["matrices"], state["columns"]))
+        case ensembles.AutoEnsemble():
+            model.summary_ = Summary(**state["scaler"])
+            model.steps_ = [step and Projection(*step) for step in state["steps"]]
         case ensembles.RandomOracleEnsemble():
             model.fallback_ = None
             model.cuts_ = [each and KINDS[each[0]](**each[1]) for each in state["oracles"]]

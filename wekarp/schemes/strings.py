@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from inspect import signature
 from itertools import chain, pairwise
 from typing import Any
 
@@ -13,7 +14,6 @@ from wekarp.jvm.options import join_options, split_options
 from wekarp.learners import WekaClassifier
 from wekarp.learners.base import Learner
 from wekarp.learners.foreign import as_learner
-from wekarp.learners.named import NamedEnsemble
 from wekarp.schemes.registry import IN_JAVA, IN_PYTHON, python_class
 
 Importer = Callable[[str], Any]
@@ -106,7 +106,7 @@ def _parameters(
     """Read flags as parameters. Unless `strict`, pass over those that stand for none."""
     own, of_base = _cut_at_dashes(words)
     options = {option.flag: option for option in kind.scheme_options if option.flag}
-    has_base = issubclass(kind, MetaLearner | NamedEnsemble)
+    has_base = "estimator" in signature(kind).parameters
     parameters: dict[str, Any] = {}
     base = ""
     seen = set()
@@ -124,10 +124,12 @@ def _parameters(
         elif _IDLE_FLAGS.get(flag):
             _value(kind, flag, own)
         elif strict and flag not in _IDLE_FLAGS:
+            rest = " -W; its base's options follow --" if has_base else " alone"
             raise SchemeError(
-                f"{kind.__name__} has no option {flag}. It takes {' '.join(options)} -W; "
-                "its base's options follow --."
+                f"{kind.__name__} has no option {flag}. It takes {' '.join(options)}{rest}."
             )
+    if of_base and strict and not has_base:
+        raise SchemeError(f"{kind.__name__} has no base to take the options after --.")
     if of_base and not base and issubclass(kind, MetaLearner):
         base = kind.default_base.__name__
     if base:

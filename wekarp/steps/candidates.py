@@ -41,7 +41,7 @@ class CandidateSource:
     def __init__(self, scaled: Mapping[str, Table]) -> None:
         rows = scaled["standard"]
         self._classes = rows.header.classes
-        self._relevance = {name: _relevance(table) for name, table in scaled.items()}
+        self._relevance = {name: relevance_of(table) for name, table in scaled.items()}
         self._varies = rows.features.max(axis=0) > rows.features.min(axis=0)
         most = min(max(int(self._varies.sum()), 1), _MOST_COLUMNS)
         self._widths = np.unique(np.geomspace(min(2, most), most, _WIDTHS).round().astype(int))
@@ -65,7 +65,7 @@ class CandidateSource:
             columns, places = np.unique(drawn, return_inverse=True)
             matrix = np.eye(len(columns))[places]
         else:
-            columns = _weighted_sample(random, weights, width)
+            columns = weighted_sample(random, weights, width)
             matrix = self._matrix(random, kind, columns, fitting[scaling])
         return Candidate(scaling, kind, Projection(matrix, columns), alternatives)
 
@@ -104,7 +104,7 @@ class CandidateSource:
         return whitening(fitting.instances(), columns, ridge, mixtures)
 
 
-def _relevance(table: Table) -> Floats:
+def relevance_of(table: Table) -> Floats:
     """Return the share of each column's variance that lies between classes."""
     centred = table.features - ordered_sums(table.features) / len(table)
     groups = (centred[table.target == label] for label in np.unique(table.target))
@@ -118,7 +118,7 @@ def _weighted_choice(weights: NDArray[np.number], uniforms: Floats) -> NDArray[n
     return np.asarray(np.searchsorted(totals, uniforms * totals[-1]))
 
 
-def _weighted_sample(random: JavaRandom, weights: Floats, count: int) -> NDArray[np.intp]:
+def weighted_sample(random: JavaRandom, weights: Floats, count: int) -> NDArray[np.intp]:
     """Draw without replacement: those whose exponential clocks ring first."""
     clocks = -np.log1p(-random.uniforms(len(weights))) / weights
     return np.sort(np.argsort(clocks, kind="stable")[:count])

@@ -108,7 +108,7 @@ def evaluate(
             print(json.dumps(result.to_dict(), indent=2, allow_nan=False), flush=True)
         else:
             print(result, flush=True)
-            if result.scheme:
+            if result.scheme and "wekarp." not in result.scheme:  # That is Python alone.
                 print(f"To paste into WEKA's GUI: {result.scheme}", file=sys.stderr)
     if predictions is not None:
         carried = unused_columns(
