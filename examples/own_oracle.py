@@ -1,5 +1,7 @@
 """An oracle of your own beside the random hyperplane: thirds along one random feature."""
 
+from pathlib import Path
+
 import numpy as np
 
 import wekarp
@@ -20,4 +22,5 @@ schemes = {
     "Paper": wekarp.RandomOracleEnsemble(),
     "Thirds": wekarp.RandomOracleEnsemble(oracle=Thirds()),
 }
-print(wekarp.compare(schemes, ["arff/glass.arff", "arff/vehicle.arff"], runs=1))
+folder = Path(__file__).parent.parent / "arff"
+print(wekarp.compare(schemes, [folder / "glass.arff", folder / "vehicle.arff"], runs=1))

@@ -1,5 +1,7 @@
 """A projection of your own beside Schclar and Rokach's: each output averages a few features."""
 
+from pathlib import Path
+
 import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin
 
@@ -24,4 +26,5 @@ schemes = {
     "Paper": wekarp.RandomProjectionEnsemble(scale="standard"),
     "Averages": wekarp.RandomProjectionEnsemble(scale="standard", projection=RandomAverages()),
 }
-print(wekarp.compare(schemes, ["arff/ionosphere.arff", "arff/wine.arff"], runs=2))
+folder = Path(__file__).parent.parent / "arff"
+print(wekarp.compare(schemes, [folder / "ionosphere.arff", folder / "wine.arff"], runs=2))

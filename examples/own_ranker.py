@@ -1,5 +1,7 @@
 """A ranker of your own beside Ooi et al.'s t-test: how far apart the classes' medians are."""
 
+from pathlib import Path
+
 import numpy as np
 from scipy.stats import iqr
 
@@ -15,4 +17,5 @@ schemes = {
     "Paper": wekarp.TopFeaturesClassifier(n_features=5),
     "Medians": wekarp.TopFeaturesClassifier(n_features=5, ranker=median_spread),
 }
-print(wekarp.compare(schemes, ["arff/ionosphere.arff", "arff/wine.arff"], runs=2))
+folder = Path(__file__).parent.parent / "arff"
+print(wekarp.compare(schemes, [folder / "ionosphere.arff", folder / "wine.arff"], runs=2))

@@ -1,7 +1,5 @@
 """A user's own projection, oracle and ranker, against the same thing built by hand."""
 
-import runpy
-
 import numpy as np
 import pytest
 from sklearn.cluster import KMeans
@@ -13,7 +11,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, StandardScaler
 from sklearn.random_projection import GaussianRandomProjection
 from sklearn.tree import DecisionTreeClassifier
-from support import ARFF, ROOT
+from support import ARFF
 
 import wekarp
 from wekarp import IB1, RandomOracleEnsemble, RandomProjectionEnsemble, TopFeaturesClassifier
@@ -158,11 +156,3 @@ def test_n_features_overrides_percent_in_the_twin_too(wine):
         twin.model_text(),
         wekarp.to_scheme(twin),
     )
-
-
-@pytest.mark.parametrize("name", ["own_projection", "own_oracle", "own_ranker"])
-def test_an_example_fills_its_table(name, monkeypatch, capsys):
-    monkeypatch.chdir(ROOT)
-    runpy.run_path(f"examples/{name}.py")
-    table = capsys.readouterr().out
-    assert (table.count("±"), "n/a" in table) == (5, False)

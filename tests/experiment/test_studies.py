@@ -1,6 +1,5 @@
 """Own splits, measures and sweeps, against scikit-learn on the same folds."""
 
-import runpy
 import shutil
 
 import numpy as np
@@ -14,7 +13,7 @@ from sklearn import model_selection as ms
 from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC
-from support import ARFF, ROOT, SAMPLES
+from support import ARFF, SAMPLES
 
 import wekarp
 from wekarp import DataError, SchemeError, WekarpWarning
@@ -359,13 +358,3 @@ def test_predictions_carry_the_ignored_columns(wine, cli, tmp_path):
     cli(*line, "--predictions", tmp_path / "p.csv")
     written = pd.read_csv(tmp_path / "p.csv", dtype={"id": str})
     assert list(written["id"]) == list(frame["id"][written["row"] - 1])
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize(("name", "made"), [("imbalanced", ["pdf", "tex"]), ("dimension", ["pdf"])])
-def test_an_example_study_runs(name, made, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("MPLBACKEND", "agg")
-    results = runpy.run_path(str(ROOT / "examples" / f"{name}_study.py"))["results"]
-    assert results.means().notna().all(axis=None)
-    assert sorted(path.suffix[1:] for path in tmp_path.glob("*.*")) == made

@@ -170,7 +170,8 @@ def load(
     text : str, int or list of them, optional
         Columns that hold free text, although it repeats too often to be taken for that.
     nominal : str, int or list of them, optional
-        Columns whose values are labels, whatever they look like. Numbers come in rising order.
+        Columns whose values are labels, whatever they look like. Numbers are declared in rising
+        order.
     missing : str, number or list of them, optional
         What stands for a missing value, in place of ``?``, ``NA``, ``null`` and their like. An
         empty cell always does.

@@ -49,13 +49,15 @@ def save_report(
     Parameters
     ----------
     results : Results
+        From `compare` or `load_results`.
     path : path
         Its suffix gives the format: .txt, .md, .csv, .tex or .html. Its stem names LaTeX's labels.
     metric : str, default="Percent_correct"
+        The measure, as in `Results.means`.
     format : {"text", "markdown", "csv", "latex", "html"}, optional
-        In place of the suffix.
+        The format, whatever the suffix.
     decimals : int, optional
-        Of means and deviations.
+        The decimals of means and deviations.
     intervals : bool, default=False
         Add confidence intervals of the accuracy.
     plots : path, optional

@@ -24,7 +24,21 @@ _MARKS = {1: "v", 0: "", -1: "*"}
 
 @dataclass(frozen=True)
 class Score:
-    """A scheme on a data set. `verdict` is 1 or -1 if significantly above or below the base."""
+    """One scheme's score on one data set.
+
+    Attributes
+    ----------
+    mean : float
+        The mean over the folds.
+    deviation : float or None
+        Their sample standard deviation; None for a single fold.
+    n : int
+        The number of folds that were used.
+    test : Outcome, Posterior or None
+        The test against the base; None for the base itself.
+    verdict : int or None
+        1 or -1 if significantly above or below the base, otherwise 0; None without a test.
+    """
 
     mean: float
     deviation: float | None
@@ -177,7 +191,10 @@ class Analysis:
         return pd.DataFrame(means, index=self.datasets, columns=self.schemes, dtype=float)
 
     def tally(self, scheme: str) -> Tally:
-        """Count a scheme's significant wins, its ties and its losses against the base."""
+        """Count a scheme's significant wins, its ties and its losses against the base.
+
+        `scheme` is a label, spelt as in `schemes`.
+        """
         sign = -1 if self.lower_is_better else 1
         return count_verdicts(
             sign * score.verdict

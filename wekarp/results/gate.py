@@ -47,6 +47,7 @@ def check(
     Parameters
     ----------
     baseline, new : Results or path
+        The results to hold to, and those to check.
     metric, positive, pooled : optional
         As in `Results.means`.
     tolerance : float, default=0

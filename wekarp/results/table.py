@@ -20,7 +20,8 @@ _POOLED = "pooled runs all test the same rows, so it finds differences too readi
 class Results:
     """Every measure of every scheme on every fold. It prints as the Analyse panel's table.
 
-    `wekarp.compare` and `wekarp.load_results` make one.
+    `wekarp.compare` and `wekarp.load_results` make one. `means` and `to_frame` give its figures,
+    `analyse` tests them, and `select` takes a part.
 
     Attributes
     ----------
@@ -68,7 +69,15 @@ class Results:
         return frame.join(swept, on="scheme") if len(swept) else frame
 
     def select(self, schemes: Any = None, datasets: Any = None) -> "Results":
-        """Return the results of some schemes on some data sets, in the order given."""
+        """Return the results of some schemes on some data sets, in the order given.
+
+        Parameters
+        ----------
+        schemes : str, int or list of them, optional
+            Labels, class names or column numbers from 1. By default, all.
+        datasets : str or list of str, optional
+            Names from `datasets`. By default, all.
+        """
         labels = list(self.schemes) if schemes is None else list(map(self.label_of, _many(schemes)))
         names = self.datasets if datasets is None else _many(datasets)
         if unknown := [name for name in names if name not in self.datasets]:
@@ -138,7 +147,7 @@ class Results:
         Parameters
         ----------
         metric : str, default="Percent_correct"
-            One of `metrics`; case and separators do not matter.
+            A measure, as in `means`; case and separators do not matter.
         base : str, optional
             A scheme's label. By default, the first scheme.
         significance : {"corrected-t", "paired-t", "mann-whitney", "bayesian"}
