@@ -102,6 +102,7 @@ def test_indicators_count_towards_the_size_limit(run):
         run("RandomProjectionEnsemble", wekarp.Dataset(X, ["a", "b"] * 10_000))
 
 
+@pytest.mark.slow
 @posix_only("there is no fork")
 def test_a_model_sent_into_a_forked_pool_says_so():
     script = (

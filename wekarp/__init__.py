@@ -20,9 +20,15 @@ if TYPE_CHECKING:
         TopFeaturesClassifier,
         t_test_scores,
     )
-    from wekarp.experiment import Evaluation, WekaKFold, compare, evaluate, sweep
+    from wekarp.experiment.evaluation import Evaluation
+    from wekarp.experiment.experimenter import compare
+    from wekarp.experiment.explorer import evaluate
+    from wekarp.experiment.splitter import WekaKFold
+    from wekarp.experiment.sweeps import sweep
     from wekarp.jvm import configure_jvm
-    from wekarp.learners import IB1, Bagging, NaiveBayes, RandomSubSpace, WekaClassifier, WekaFilter
+    from wekarp.learners.named import IB1, Bagging, NaiveBayes, RandomSubSpace
+    from wekarp.learners.weka_classifier import WekaClassifier
+    from wekarp.learners.weka_filter import WekaFilter
     from wekarp.models import load_model, save_model
     from wekarp.report import save_report
     from wekarp.results import Results, check, load_results, save_results
@@ -80,10 +86,16 @@ _HOMES = {
         "TopFeaturesClassifier",
         "t_test_scores",
     ),
-    "experiment": ("Evaluation", "WekaKFold", "compare", "evaluate", "sweep"),
+    "experiment.evaluation": ("Evaluation",),
+    "experiment.experimenter": ("compare",),
+    "experiment.explorer": ("evaluate",),
+    "experiment.splitter": ("WekaKFold",),
+    "experiment.sweeps": ("sweep",),
     "report": ("save_report",),
     "jvm": ("configure_jvm",),
-    "learners": ("IB1", "Bagging", "NaiveBayes", "RandomSubSpace", "WekaClassifier", "WekaFilter"),
+    "learners.named": ("IB1", "Bagging", "NaiveBayes", "RandomSubSpace"),
+    "learners.weka_classifier": ("WekaClassifier",),
+    "learners.weka_filter": ("WekaFilter",),
     "models": ("load_model", "save_model"),
     "results": ("Results", "check", "load_results", "save_results"),
     "schemes": ("from_scheme", "to_scheme"),

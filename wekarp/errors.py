@@ -32,3 +32,8 @@ class JavaError(WekarpError, RuntimeError):
 
 class WekarpWarning(UserWarning):
     """The work went on, but the user should know how."""
+
+
+def describe(error: BaseException) -> str:
+    """Return an exception as the cause of a failure."""
+    return str(error) if isinstance(error, WekarpError) else f"{type(error).__name__}: {error}"

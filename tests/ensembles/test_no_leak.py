@@ -28,7 +28,12 @@ def test_a_fold_equals_a_model_that_never_met_its_test_rows(scheme, name):
 
 
 @pytest.mark.parametrize(
-    "scheme", ["TopFeaturesClassifier -P 2", "AdaptiveProjectionEnsemble", "AutoEnsemble"]
+    "scheme",
+    [
+        "TopFeaturesClassifier -P 2",
+        "AdaptiveProjectionEnsemble",
+        pytest.param("AutoEnsemble", marks=pytest.mark.slow),
+    ],
 )
 def test_selection_finds_nothing_in_noise(scheme):
     # Selecting on all rows would score about 90% here.

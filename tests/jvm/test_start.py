@@ -56,6 +56,7 @@ def test_a_start_is_silent_and_leaves_nothing_behind(tmp_path):
     assert [path for path in tmp_path.iterdir() if path.is_dir()] == []
 
 
+@pytest.mark.slow
 def test_it_joins_a_jvm_that_the_wrapper_started(tmp_path):
     schemes = ["Bagging -W IB1", "Bagging -I 2 -W RandomOracleEnsemble", "TopFeaturesClassifier"]
     script = (
@@ -74,6 +75,7 @@ def test_it_joins_a_jvm_that_the_wrapper_started(tmp_path):
     assert run.stdout.splitlines()[-2:] == [str(expected), "good"], run.stderr
 
 
+@pytest.mark.slow
 def test_the_runtime_of_the_extra_is_used_when_the_system_has_none():
     run = run_python("-m", "wekarp", "doctor", env={"PATH": "", "JAVA_HOME": ""})
     assert (run.returncode, run.stderr) == (0, "")
@@ -174,3 +176,13 @@ def test_installed_packages_can_be_turned_on(tmp_path):
     assert run.stderr == ""
     assert run.stdout.split()[:2] == ["weka.classifiers.lazy.IB1", "weka.classifiers.lazy.FastIB1"]
     assert f"mine (in {tmp_path})" in run.stdout
+
+
+@pytest.mark.slow
+def test_evaluating_one_of_wekas_schemes_imports_neither_scikit_learn_nor_scipys_statistics():
+    command = "wekarp", "evaluate", ARFF / "iris.arff", "-W", "NaiveBayes"
+    done = run_python("-X", "importtime", "-m", *command)
+    assert "144" in done.stdout
+    assert "pandas" in done.stderr
+    assert "sklearn" not in done.stderr
+    assert "scipy.stats" not in done.stderr

@@ -3,6 +3,7 @@
 import inspect
 import pickle
 import re
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -15,6 +16,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 from support import ARFF
 
 import wekarp
+from wekarp.ensembles import auto_ensemble
 from wekarp.learners.base import Learner
 
 SMALL = {"n_estimators": 3, "n_candidates": 3}
@@ -43,6 +45,15 @@ EXCEPTIONS = {
 def exceptions(estimator):
     passing = wekarp.WekaClassifier, wekarp.IB1, wekarp.NaiveBayes, wekarp.RandomProjectionEnsemble
     return {} if isinstance(estimator, passing) else EXCEPTIONS
+
+
+@pytest.fixture(autouse=True)
+def small_auto_ensemble(monkeypatch):
+    """It has no option for its size."""
+    kinds = [kind._replace(members=kind.parts) for kind in auto_ensemble.KINDS]
+    monkeypatch.setattr(auto_ensemble, "KINDS", kinds)
+    neighbours = partial(wekarp.AdaptiveProjectionEnsemble, **SMALL)
+    monkeypatch.setattr(auto_ensemble, "AdaptiveProjectionEnsemble", neighbours)
 
 
 @parametrize_with_checks(ESTIMATORS, expected_failed_checks=exceptions)

@@ -175,12 +175,14 @@ def originals(cases, tmp_path_factory):
     return {name: list(map(int, line.split())) for name, line in zip(cases, lines, strict=True)}
 
 
+@pytest.mark.slow
 def test_every_prediction_equals_the_original(cases, originals):
     for name, (train, test) in cases.items():
         ours = fitted(train).table_distributions(test).argmax(axis=1)
         assert ours.tolist() == originals[name], name
 
 
+@pytest.mark.slow
 def test_shared_lists_and_trees_give_the_originals_answers(cases, originals):
     used = {}
     for name, (train, test) in cases.items():
@@ -195,6 +197,7 @@ def test_shared_lists_and_trees_give_the_originals_answers(cases, originals):
     assert sum(used["missing_values (1650, 13, 0)"]) == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "scheme", ["IB1 -frozen-ranges", "Bagging -I 3 -W IB1", "RandomProjectionEnsemble -I 2"]
 )

@@ -42,6 +42,7 @@ def fitted(scheme, data):
     return wekarp.from_scheme(scheme).fit(data.X[:40], data.y[:40])
 
 
+@pytest.mark.slow
 def test_a_new_process_predicts_exactly_as_before(labor, tmp_path):
     expected = {}
     for number, scheme in enumerate([*SCHEMES.values(), *OTHER_SCHEMES]):

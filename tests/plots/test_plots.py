@@ -78,6 +78,7 @@ def test_every_listed_plot_can_be_reached():
     assert not hasattr(plots, "save_diagnostics")
 
 
+@pytest.mark.slow
 def test_new_figures_belong_to_pyplot_keep_its_settings_and_need_no_jvm(tmp_path):
     script = f"""
 import sys

@@ -72,6 +72,7 @@ def assert_panel_agrees(weka, sources):
                 assert score.verdict == cell.verdict
 
 
+@pytest.mark.slow
 def test_wekas_analyse_panel_agrees_with_compare_on_every_measure(tmp_path):
     schemes = ["NaiveBayes", "J48", "RandomProjectionEnsemble -I 3"]
     results = compare(schemes, [ARFF / "glass.arff", ARFF / "vote.arff"], runs=2, output=tmp_path)

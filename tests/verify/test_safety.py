@@ -96,6 +96,7 @@ def test_wekas_defaults_are_allowed_but_for_those_that_can_reach_outside():
     }
 
 
+@pytest.mark.slow
 def test_a_filters_default_options_are_recovered_from_a_relation_or_it_is_refused():
     refused = set()
     for step in everything_in_the_gui("filter", "weka.filters.Filter"):

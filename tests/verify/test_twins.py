@@ -98,6 +98,7 @@ def awkward_tables():
     yield "three rows", wine.take([0, 70, 170])
 
 
+@pytest.mark.slow
 def test_awkward_data_too():
     for name, table in awkward_tables():
         for scheme in SCHEMES:

@@ -19,6 +19,7 @@ def wine_rows(tmp_path, change=str):
     return path
 
 
+@pytest.mark.slow
 def test_cross_validation_agrees_in_every_fold(cli):
     outcome = cli("verify", CV, ARFF)
     assert outcome.status == 0

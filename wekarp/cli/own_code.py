@@ -5,27 +5,29 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from wekarp.errors import SchemeError, WekarpError
-from wekarp.experiment.batches import describe
-from wekarp.learners.base import Learner, with_bases
-from wekarp.learners.foreign import SklearnLearner
-from wekarp.schemes.strings import read_scheme
+from wekarp.errors import SchemeError, WekarpError, describe
+from wekarp.learners.core import TableLearner, with_bases
+
+if TYPE_CHECKING:
+    from wekarp.learners.base import Learner
 
 
-def typed_scheme(text: str) -> Learner:
+def typed_scheme(text: str) -> "Learner":
     """Return the learner for what follows -W."""
+    from wekarp.schemes.strings import read_scheme
+
     return read_scheme(text, _imported)
 
 
 @contextmanager
-def short_failures(learner: Learner) -> Iterator[None]:
+def short_failures(learner: TableLearner) -> Iterator[None]:
     """Give an exception from a user's classifier as one line, which --traceback extends."""
     try:
         yield
     except Exception as error:
-        has_own_code = any(isinstance(each, SklearnLearner) for each in with_bases(learner))
+        has_own_code = any(each.has_foreign_code() for each in with_bases(learner))
         if isinstance(error, WekarpError) or not has_own_code:
             raise
         raise WekarpError(f"{describe(error)} (--traceback shows where)") from error

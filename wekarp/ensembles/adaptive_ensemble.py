@@ -12,8 +12,8 @@ from wekarp.ensembles.meta import VOTING, ProjectingEnsemble
 from wekarp.ensembles.validation import ShareTrial, Trial, sample_size
 from wekarp.jvm.instances import Floats
 from wekarp.jvm.random import JavaRandom
-from wekarp.learners import IB1
 from wekarp.learners.base import Learner
+from wekarp.learners.named import IB1
 from wekarp.learners.parameters import MEMBER_COUNT, MEMBERS, PERCENT, SEED, Option, or_else
 from wekarp.steps.candidates import Candidate, CandidateSource
 from wekarp.steps.scalings import Summary

@@ -212,7 +212,7 @@ def _columns_that_fit(rows: Table) -> NDArray[np.intp] | None:
     most = max(_FEWEST_COLUMNS, _MOST_VALUES // len(rows))
     if not rows.is_sparse or len(rows.header.features) <= most:
         return None
-    present = csr_array(rows.matrix, dtype=bool)
+    present = csr_array(rows.matrix).astype(bool)
     groups = [np.flatnonzero(rows.target == label) for label in np.unique(rows.target)]
     counts = np.array([present[group].sum(axis=0) for group in groups], np.float64)
     expected = np.outer([len(group) / len(rows) for group in groups], counts.sum(axis=0))

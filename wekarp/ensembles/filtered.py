@@ -10,10 +10,10 @@ from wekarp.jvm.filters import full_filter
 from wekarp.jvm.instances import Floats
 from wekarp.jvm.model import JavaModel
 from wekarp.jvm.options import join_options
-from wekarp.learners import IB1
 from wekarp.learners.base import Learner
+from wekarp.learners.in_java import READS_WORDS, unsuitable_data
+from wekarp.learners.named import IB1
 from wekarp.learners.parameters import SEED, Option, Rule
-from wekarp.learners.weka_classifier import READS_WORDS, unsuitable_data
 
 _FILTER = Rule("a WEKA filter", lambda value: isinstance(value, str), str)
 

@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 from wekarp.data.table import Table
 from wekarp.ensembles.adaptive_ensemble import AdaptiveProjectionEnsemble
 from wekarp.jvm.random import JavaRandom
-from wekarp.learners import NaiveBayes, WekaClassifier
 from wekarp.learners.base import Learner
+from wekarp.learners.named import NaiveBayes
+from wekarp.learners.weka_classifier import WekaClassifier
 from wekarp.steps.candidates import relevance_of, weighted_sample
 from wekarp.steps.projections import Projection
 from wekarp.steps.rotations import discriminants, pair_rotation

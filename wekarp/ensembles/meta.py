@@ -1,7 +1,7 @@
 """What the Python meta-classifiers share: a base, a configuration string, and the vote."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar, Self, TypeVar
 
 import numpy as np
 
@@ -62,6 +62,9 @@ class Ensemble(MetaLearner):
     def check_parameters(self) -> None:
         super().check_parameters()
         job_count(self.n_jobs)
+
+    def on_threads(self, threads: int) -> Self:
+        return self.unfitted_copy(n_jobs=threads)
 
     def each(self, work: Callable[[Item], Outcome], items: Iterable[Item]) -> Iterable[Outcome]:
         """Return ``map(work, items)``, worked out on the ensemble's threads."""

@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 from wekarp.data.table import Outline, Table
 from wekarp.ensembles.meta import VOTING, Ensemble, normalised
 from wekarp.jvm.instances import Floats
-from wekarp.learners import NaiveBayes, WekaClassifier
 from wekarp.learners.base import Learner
+from wekarp.learners.named import NaiveBayes
 from wekarp.learners.parameters import MEMBERS, SEED, Option, one_of, or_plug_in
+from wekarp.learners.weka_classifier import WekaClassifier
 from wekarp.steps.columns import check_indicators
 from wekarp.steps.oracles import KINDS, Oracle, draw_oracle
 from wekarp.steps.plugins import OwnOracle

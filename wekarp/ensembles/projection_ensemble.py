@@ -9,8 +9,8 @@ from wekarp.data.table import Outline, Table
 from wekarp.ensembles.meta import VOTING, ProjectingEnsemble
 from wekarp.errors import SchemeError, WekarpWarning
 from wekarp.jvm.random import JavaRandom
-from wekarp.learners import IB1
 from wekarp.learners.base import Learner
+from wekarp.learners.named import IB1
 from wekarp.learners.parameters import (
     COUNT,
     MEMBERS,
@@ -99,6 +99,7 @@ class RandomProjectionEnsemble(ProjectingEnsemble):
 
     weka_class = "weka.classifiers.meta.RandomProjectionEnsemble"
     default_base = IB1
+    folds_share_most_work = True
     scheme_options = (
         MEMBERS,
         Option("percent", "-P", PERCENT),

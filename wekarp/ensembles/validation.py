@@ -7,8 +7,8 @@ import numpy as np
 from wekarp.data.table import Table
 from wekarp.jvm.projections import nearest_labels
 from wekarp.jvm.random import JavaRandom
-from wekarp.learners import IB1
 from wekarp.learners.base import Learner
+from wekarp.learners.named import IB1
 from wekarp.steps.candidates import Candidate
 
 _SCORED_ROWS = 300

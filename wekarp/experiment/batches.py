@@ -14,7 +14,7 @@ from typing import Any, NamedTuple, Self
 from threadpoolctl import ThreadpoolController
 
 from wekarp.data.table import Table
-from wekarp.errors import WekarpError
+from wekarp.errors import describe
 from wekarp.experiment.folds import check_divisible, partitions
 from wekarp.experiment.scorers import Scorers, scores
 from wekarp.jvm.evaluation import fold_measures, model_measures
@@ -122,11 +122,6 @@ def measure_cells(
     runner = FoldRunner(table)
     batch = Batch(Pair("", ""), learner, protocol, [Cell(*cell) for cell in cells])
     return [runner.measure(batch, cell) for cell in batch.cells]
-
-
-def describe(error: BaseException) -> str:
-    """Return an exception as the cause of a failure."""
-    return str(error) if isinstance(error, WekarpError) else f"{type(error).__name__}: {error}"
 
 
 def _measure(learner: Learner, train: Table, test: Table, scorers: Scorers) -> Measures:

@@ -20,7 +20,7 @@ from wekarp.jvm import Attribute, interruptible
 from wekarp.jvm.answers import Answers
 from wekarp.jvm.evaluation import PooledScores, seconds_text
 from wekarp.jvm.instances import Floats
-from wekarp.learners.base import Learner
+from wekarp.learners.core import TableLearner
 from wekarp.results.grid import Grid, fixed
 
 # From this many on, the Explorer does not list the attributes.
@@ -37,7 +37,7 @@ class HeldOut(NamedTuple):
 
 
 class Fitted(NamedTuple):
-    model: Learner
+    model: TableLearner
     seconds: float
 
 
@@ -50,7 +50,7 @@ class Mode:
     tested_on: str | None = None
 
 
-def fit_timed(learner: Learner, table: Table) -> Fitted:
+def fit_timed(learner: TableLearner, table: Table) -> Fitted:
     """Fit a copy of the learner."""
     start = time.perf_counter()
     model = interruptible(lambda: learner.fit_table(table))
@@ -79,13 +79,13 @@ class Evaluation:
 
     def __init__(
         self,
-        learner: Learner,
+        learner: TableLearner,
         table: Table,
         mode: Mode,
         scores: PooledScores,
         held_out: list[HeldOut],
         test_seconds: float,
-        first_fold: tuple[Learner, Table],
+        first_fold: tuple[TableLearner, Table],
         full_fit: Fitted | None = None,
     ) -> None:
         self._learner = learner
@@ -119,7 +119,7 @@ class Evaluation:
             return None
 
     @property
-    def model(self) -> Learner:
+    def model(self) -> Any:
         """The classifier fitted on the full training set, which is built when first asked for."""
         return self._fitted().model
 

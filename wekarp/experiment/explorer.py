@@ -13,15 +13,13 @@ from wekarp.data.costs import cost_matrix
 from wekarp.data.dialect import Dialect
 from wekarp.data.learnable import check_learnable
 from wekarp.data.table import Table
-from wekarp.ensembles import RandomProjectionEnsemble
-from wekarp.ensembles.meta import Ensemble
 from wekarp.errors import DataError
 from wekarp.experiment.evaluation import Evaluation, HeldOut, Mode, fit_timed
 from wekarp.experiment.folds import check_divisible, partitions
 from wekarp.jvm import in_threads, interruptible
 from wekarp.jvm.evaluation import PooledScores
-from wekarp.learners.base import Learner
-from wekarp.learners.foreign import as_learner
+from wekarp.learners.core import TableLearner
+from wekarp.learners.in_java import JavaScheme
 from wekarp.learners.jobs import thread_count
 from wekarp.results.protocol import Protocol, checked_seed
 from wekarp.steps.sharing import SharedWork
@@ -86,7 +84,7 @@ def evaluate(
     --------
     compare : Several schemes on several data sets, with tests of significance.
     """
-    learner = as_learner(scheme)
+    learner = scheme if type(scheme) is JavaScheme else _as_learner(scheme)
     dataset = as_dataset(
         data,
         target=target,
@@ -115,8 +113,14 @@ def evaluate(
     )
 
 
+def _as_learner(scheme: Any) -> TableLearner:
+    from wekarp.learners.foreign import as_learner  # The command may never need scikit-learn.
+
+    return as_learner(scheme)
+
+
 def evaluate_table(
-    learner: Learner,
+    learner: TableLearner,
     table: Table,
     *,
     folds: int | None = None,
@@ -131,8 +135,7 @@ def evaluate_table(
     learner = learner.reseeded()
     learner.check_data(table.outline)
     seed, threads = checked_seed(seed), thread_count(n_jobs, learner)
-    if threads > 1 and isinstance(learner, Ensemble):
-        learner = learner.unfitted_copy(n_jobs=threads)
+    learner = learner.on_threads(threads) if threads > 1 else learner
     costs = None if cost is None else cost_matrix(cost, len(table.header.classes))
     if test is not None:
         if folds is not None or split is not None or preserve_order:
@@ -159,13 +162,12 @@ def evaluate_table(
             (table.take(part.train), table.take(part.test), part.test)
             for part in partitions(protocol, table, seed)
         )
-        # A projection's folds would wait for each other's shared work; its members do not.
-        by_members = split is not None or isinstance(learner, RandomProjectionEnsemble)
+        by_members = split is not None or learner.folds_share_most_work
         return _evaluate(learner, table, mode, parts, costs, 1 if by_members else threads)
 
 
 def _evaluate(
-    learner: Learner,
+    learner: TableLearner,
     table: Table,
     mode: Mode,
     parts: Iterable[tuple[Table, Table, NDArray[np.intp]]],
@@ -175,7 +177,7 @@ def _evaluate(
     in_fold, first = learner, []
     if threads > 1:
         table.instances()  # Now, so that threads do not each make their own.
-        in_fold = learner.unfitted_copy(n_jobs=None) if isinstance(learner, Ensemble) else learner
+        in_fold = learner.on_threads(1)
 
     def run(fold: tuple[int, tuple[Table, Table, NDArray[np.intp]]]) -> tuple[Any, ...]:
         number, (train, test, rows) = fold

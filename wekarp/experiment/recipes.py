@@ -16,7 +16,8 @@ from wekarp.errors import SchemeError
 from wekarp.experiment.scorers import Scorers
 from wekarp.files import as_text
 from wekarp.jvm import versions
-from wekarp.learners.base import Learner, with_bases
+from wekarp.learners.base import Learner
+from wekarp.learners.core import with_bases
 from wekarp.learners.provenance import provenance
 from wekarp.results.protocol import Protocol
 from wekarp.version import ANSWERS, EXTREME_ANSWERS

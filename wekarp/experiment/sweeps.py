@@ -9,10 +9,10 @@ from sklearn.base import clone
 
 from wekarp.errors import SchemeError
 from wekarp.jvm.options import join_options, split_options
-from wekarp.learners import WekaClassifier
 from wekarp.learners.base import Learner
 from wekarp.learners.foreign import SklearnLearner, as_learner
 from wekarp.learners.provenance import spelt
+from wekarp.learners.weka_classifier import WekaClassifier
 
 
 class UnknownParameterError(SchemeError):
@@ -91,7 +91,7 @@ def _changed(model: Learner, path: str, value: Any) -> Learner:
         return _with_flag(model, path, value)
     head, _, rest = path.partition("__")
     if head == "estimator" and rest and (base := model.base_learner()) is not None:
-        return model.unfitted_copy(estimator=_changed(base, rest, value))
+        return model.unfitted_copy(estimator=_changed(as_learner(base), rest, value))
     names = {each.flag.removeprefix("-"): each.name for each in model.scheme_options if each.flag}
     return as_learner(_with_parameter(model, names.get(path, path), value))
 

@@ -1,5 +1,6 @@
 """Arrays to WEKA's Instances and back, in bulk."""
 
+from functools import cache
 from typing import Any, NewType
 
 import jpype
@@ -27,12 +28,14 @@ _PRIMITIVES = {
 # Values that cross at a time, so that a large table is never held twice.
 _CHUNK = 2**20
 
+_array_of = cache(jpype.JArray)
+
 
 def to_java(values: NDArray[Any]) -> Any:
     """Return a flat double[], int[] or boolean[] copy of an array."""
     start()
     primitive, dtype = _PRIMITIVES[values.dtype.kind]
-    return jpype.JArray(primitive)(np.ascontiguousarray(values, dtype=dtype).reshape(-1))
+    return _array_of(primitive)(np.ascontiguousarray(values, dtype=dtype).reshape(-1))
 
 
 def from_java(values: Any, dtype: Any = np.float64) -> NDArray[Any]:

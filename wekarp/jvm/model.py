@@ -1,10 +1,12 @@
 """A trained WEKA classifier, held in the JVM."""
 
 import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from typing import Any
 
-from wekarp.errors import JavaError, SchemeError
+from wekarp.errors import JavaError, SchemeError, WekarpError
 from wekarp.jvm.calls import java, java_errors
 from wekarp.jvm.instances import Floats, Instances, from_java
 from wekarp.jvm.options import command_line, make
@@ -157,6 +159,23 @@ def full_scheme(scheme: str, seed: int | None = None) -> str:
     if seed is not None:
         classifier.setSeed(seed)
     return command_line(classifier)
+
+
+@contextmanager
+def looking_up(scheme: str) -> Iterator[Callable[[], bool]]:
+    """Have WEKA search for a scheme's classes meanwhile. Yield a test of whether it found them."""
+    java_thread, found = java("java.lang.Thread"), threading.Event()
+
+    def look_up() -> None:
+        with suppress(WekarpError):  # Whoever needs the scheme says what is wrong with it.
+            full_scheme(scheme)
+            found.set()
+        java_thread.detach()
+
+    helper = threading.Thread(target=look_up, daemon=True)
+    helper.start()
+    yield found.is_set
+    helper.join()
 
 
 @lru_cache(maxsize=1024)

@@ -77,6 +77,9 @@ class SklearnLearner(Learner):
     def __init__(self, estimator: Any) -> None:
         self.estimator = estimator
 
+    def has_foreign_code(self) -> bool:
+        return True
+
     def check_data(self, outline: Outline) -> None:
         super().check_data(outline)
         if not _reads_labels(self.estimator):

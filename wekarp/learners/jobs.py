@@ -3,12 +3,8 @@
 import warnings
 from numbers import Integral
 
-import joblib
-
 from wekarp.errors import DataError, WekarpWarning
-from wekarp.learners.base import Learner, with_bases
-from wekarp.learners.foreign import SklearnLearner
-from wekarp.learners.parameters import is_plug_in
+from wekarp.learners.core import TableLearner, with_bases
 
 
 def job_count(n_jobs: object) -> int:
@@ -19,13 +15,18 @@ def job_count(n_jobs: object) -> int:
         raise DataError(
             f"The number of jobs must be at least 1, or -1 for one on each core; got {n_jobs!r}."
         )
-    jobs = int(n_jobs)
-    return jobs if jobs > 0 else max(1, int(joblib.cpu_count()) + 1 + jobs)
+    if (jobs := int(n_jobs)) > 0:
+        return jobs
+    import joblib
+
+    return max(1, int(joblib.cpu_count()) + 1 + jobs)
 
 
-def thread_count(n_jobs: object, learner: Learner) -> int:
+def thread_count(n_jobs: object, learner: TableLearner) -> int:
     """Other libraries' code gets one thread, as it may draw from a generator that threads share."""
-    if (jobs := job_count(n_jobs)) == 1 or all(map(_is_ours, with_bases(learner))):
+    if (jobs := job_count(n_jobs)) == 1 or not any(
+        x.has_foreign_code() for x in with_bases(learner)
+    ):
         return jobs
     warnings.warn(
         "A scheme with code from scikit-learn or of your own runs on one thread, so that its "
@@ -34,12 +35,3 @@ def thread_count(n_jobs: object, learner: Learner) -> int:
         stacklevel=2,
     )
     return 1
-
-
-def _is_ours(learner: Learner) -> bool:
-    parts = (getattr(learner, option.name) for option in learner.scheme_options)
-    return (
-        type(learner).__module__.startswith("wekarp.")
-        and not isinstance(learner, SklearnLearner)
-        and not any(map(is_plug_in, parts))
-    )

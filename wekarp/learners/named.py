@@ -9,8 +9,10 @@ from wekarp.data.table import Table
 from wekarp.errors import SchemeError
 from wekarp.jvm.classes import FAST_IB1
 from wekarp.jvm.instances import Floats
-from wekarp.learners.base import Learner, with_bases
+from wekarp.learners.base import Learner
+from wekarp.learners.core import with_bases
 from wekarp.learners.foreign import as_learner
+from wekarp.learners.in_java import JavaLearner
 from wekarp.learners.parameters import (
     COUNT,
     MEMBERS,
@@ -22,7 +24,7 @@ from wekarp.learners.parameters import (
     is_whole,
     parse_number,
 )
-from wekarp.learners.weka_classifier import JavaLearner, WekaClassifier
+from wekarp.learners.weka_classifier import WekaClassifier
 
 _SHARE_OR_COUNT = Rule(
     "a fraction above 0 and at most 1, or a whole number of features",
@@ -31,7 +33,7 @@ _SHARE_OR_COUNT = Rule(
 )
 
 
-class NamedLearner(JavaLearner):
+class NamedLearner(JavaLearner, Learner):
     """A WEKA classifier whose options are parameters."""
 
     weka_class: ClassVar[str]

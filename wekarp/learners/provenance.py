@@ -11,7 +11,6 @@ from pathlib import Path
 from types import BuiltinFunctionType, FunctionType, ModuleType
 from typing import Any, NamedTuple
 
-import joblib
 import numpy as np
 
 _DEPENDENCIES = ("numpy", "pandas", "scipy", "sklearn")
@@ -108,6 +107,8 @@ def spelt(value: Any) -> str:
         return full_name(value)
     if hasattr(value, "get_params"):
         return f"{type(value).__name__}{spelt(value.get_params(deep=False))}"
+    import joblib
+
     try:
         return f"{type(value).__name__}#{joblib.hash(value)[:12]}"
     except (pickle.PicklingError, TypeError, AttributeError):

@@ -15,8 +15,8 @@ from wekarp.errors import SchemeError
 from wekarp.jvm import interruptible
 from wekarp.jvm.filters import FittedFilter, changes_rows
 from wekarp.jvm.instances import Instances
+from wekarp.learners.in_java import READS_WORDS, unsuitable_data
 from wekarp.learners.inputs import checked_features, checked_labels
-from wekarp.learners.weka_classifier import READS_WORDS, unsuitable_data
 
 
 class WekaFilter(TransformerMixin, BaseEstimator):  # type: ignore[misc]

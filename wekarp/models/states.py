@@ -8,7 +8,7 @@ import numpy as np
 from wekarp import ensembles
 from wekarp.ensembles.filtered import FilteredClassifier
 from wekarp.learners.base import Learner
-from wekarp.learners.weka_classifier import JavaLearner
+from wekarp.learners.in_java import JavaLearner
 from wekarp.steps.oracles import KINDS
 from wekarp.steps.projections import Projection, RandomProjection
 from wekarp.steps.scalings import Scaling, Summary

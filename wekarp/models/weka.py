@@ -14,8 +14,8 @@ from wekarp.files import StrPath, replacing
 from wekarp.jvm import OUT_OF_MEMORY, versions
 from wekarp.jvm.model import full_scheme
 from wekarp.jvm.saved import read_weka_model, weka_model_bytes
-from wekarp.learners import WekaClassifier
 from wekarp.learners.base import Learner
+from wekarp.learners.weka_classifier import WekaClassifier
 
 
 def twin_of(learner: Learner) -> WekaClassifier:

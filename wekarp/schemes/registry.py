@@ -1,16 +1,19 @@
 """Every estimator of ours that a configuration string or a model file can name."""
 
-from wekarp import ensembles, learners
+from wekarp import ensembles
 from wekarp.ensembles.filtered import FilteredClassifier
 from wekarp.ensembles.meta import MetaLearner
 from wekarp.learners.base import Learner
-from wekarp.learners.named import NamedLearner
+from wekarp.learners.named import IB1, Bagging, NaiveBayes, NamedLearner, RandomSubSpace
+from wekarp.learners.weka_classifier import WekaClassifier
 
 ESTIMATORS: dict[str, type[Learner]] = {
-    name: kind
-    for package in (learners, ensembles)
-    for name in package.__all__
-    if isinstance(kind := getattr(package, name), type) and issubclass(kind, Learner)
+    kind.__name__: kind
+    for kind in (
+        *(IB1, Bagging, NaiveBayes, RandomSubSpace, WekaClassifier),
+        *(getattr(ensembles, name) for name in ensembles.__all__),
+    )
+    if isinstance(kind, type)
 }
 IN_PYTHON = [kind for kind in ESTIMATORS.values() if issubclass(kind, MetaLearner)]
 # A string means this one only if its base does not exist in Java.

@@ -11,9 +11,9 @@ from wekarp.ensembles.meta import MetaLearner
 from wekarp.errors import SchemeError
 from wekarp.jvm.model import full_scheme
 from wekarp.jvm.options import join_options, split_options
-from wekarp.learners import WekaClassifier
 from wekarp.learners.base import Learner
 from wekarp.learners.foreign import as_learner
+from wekarp.learners.weka_classifier import WekaClassifier
 from wekarp.schemes.registry import IN_JAVA, IN_PYTHON, python_class
 
 Importer = Callable[[str], Any]

@@ -45,7 +45,7 @@ def _findings() -> Iterator[tuple[str, str]]:
 
 def _trial() -> str:
     from wekarp.errors import JavaError
-    from wekarp.learners import IB1
+    from wekarp.learners.named import IB1
 
     if list(IB1().fit([[0], [10]], ["low", "high"]).predict([[8], [1]])) != ["high", "low"]:
         raise JavaError(

@@ -1,6 +1,7 @@
 """wekarp evaluate"""
 
 import json
+import re
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -21,6 +22,8 @@ from wekarp.cli.options import (
     Traceback,
 )
 from wekarp.files import check_output
+
+_IN_PYTHON = re.compile("Ensemble|TopFeaturesClassifier|:")
 
 
 def evaluate(
@@ -71,15 +74,21 @@ def evaluate(
     traceback: Traceback = False,
 ) -> None:
     """Evaluate one classifier on one data set, as WEKA's Explorer does."""
-    from wekarp import experiment
-    from wekarp.cli.own_code import short_failures, typed_scheme
-    from wekarp.data import as_dataset
-    from wekarp.data.predictions import unused_columns
-    from wekarp.data.writing import writing_text
-
     check_output(predictions, data, test)
     check_output(plots, data, test)
-    learner = typed_scheme(scheme)
+    from wekarp.jvm.model import looking_up
+
+    with looking_up(scheme) as is_wekas:
+        from wekarp.cli.own_code import short_failures, typed_scheme
+        from wekarp.data import as_dataset
+        from wekarp.data.predictions import unused_columns
+        from wekarp.data.writing import writing_text
+        from wekarp.experiment import explorer
+        from wekarp.learners.in_java import JavaScheme
+
+    # A scheme that is wholly WEKA's is spared the import of scikit-learn.
+    is_plain = is_wekas() and plots is None and not _IN_PYTHON.search(scheme)
+    learner = JavaScheme(scheme) if is_plain else typed_scheme(scheme)
     dataset = as_dataset(
         data,
         target=target,
@@ -92,7 +101,7 @@ def evaluate(
         header=header,
     )
     with short_failures(learner):
-        result = experiment.evaluate(
+        result = explorer.evaluate(
             learner,
             dataset,
             folds=folds,

@@ -48,7 +48,7 @@ def train(
     from wekarp.data import as_dataset
     from wekarp.data.learnable import check_learnable
     from wekarp.jvm import interruptible
-    from wekarp.learners.weka_classifier import OUR_JAVA_CLASSES
+    from wekarp.learners.in_java import OUR_JAVA_CLASSES
     from wekarp.models import check_storable, write_model
     from wekarp.models.weka import twin_of, write_weka_model
 
