@@ -28,7 +28,10 @@ _PRIMITIVES = {
 # Values that cross at a time, so that a large table is never held twice.
 _CHUNK = 2**20
 
-_array_of = cache(jpype.JArray)
+
+@cache
+def _array_of(primitive: Any) -> Any:
+    return jpype.JArray(primitive)
 
 
 def to_java(values: NDArray[Any]) -> Any:
