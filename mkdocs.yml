@@ -22,7 +22,8 @@ theme:
 extra_css: [site.css]
 
 markdown_extensions:
-  - pymdownx.highlight
+  - pymdownx.highlight:
+      pygments_lang_class: true
   - pymdownx.superfences
   - tables
   - toc:
@@ -57,6 +58,7 @@ nav:
   - Learning:
       - data.md
       - ensembles.md
+      - auto.md
       - methods.md
       - wide.md
       - own-code.md

@@ -9,11 +9,13 @@ import io
 import os
 import re
 import runpy
+import shlex
 import shutil
 import subprocess
+import sys
 import sysconfig
 from pathlib import Path
-from unittest import SkipTest
+from unittest import SkipTest, mock
 
 import pytest
 from sybil import Sybil
@@ -23,6 +25,7 @@ from sybil.parsers.abstract import DocTestStringParser
 from sybil.parsers.markdown import CodeBlockParser, SkipParser
 
 import wekarp
+from wekarp.cli import main
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -42,6 +45,23 @@ def run_shell(example):
     )
     example.namespace["_printed"] = done.stdout
     assert done.returncode == 0, f"line {example.line}:\n{example.parsed}\n{done.stdout}"
+
+
+def run_commands(example):
+    """Call the command line in this process, since a new JVM for each line would take minutes."""
+    printed = io.StringIO()
+    for line in example.parsed.splitlines():
+        words = shlex.split(line)
+        assert words[0] == "wekarp"
+        with (
+            mock.patch.object(sys, "argv", words),
+            contextlib.redirect_stdout(printed),
+            contextlib.redirect_stderr(printed),
+            pytest.raises(SystemExit) as leaving,
+        ):
+            main()
+        assert not leaving.value.code, f"{line}\n{printed.getvalue()}"
+    example.namespace["_printed"] = printed.getvalue()
 
 
 def run_python(example):
@@ -64,7 +84,7 @@ def run_session(example):
         assert not (failure := evaluator(example)), f"line {example.line}: {failure}"
 
 
-EVALUATORS = {"sh": run_shell, "python": run_python, "pycon": run_session, "text": check_output}
+EVALUATORS = {"sh": run_commands, "python": run_python, "pycon": run_session, "text": check_output}
 
 
 @pytest.fixture(autouse=True)
@@ -74,6 +94,7 @@ def like_a_clone(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
     monkeypatch.setenv("MPLBACKEND", "agg")
+    monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")  # The pages already have a core each.
     monkeypatch.setenv("WEKA_HOME", str(tmp_path / "wekafiles"))
     monkeypatch.setenv("WEKARP_CACHE", str(tmp_path / "cache"))
 
@@ -85,7 +106,8 @@ def test_page(page):
     assert set(fences[::2]) <= {*EVALUATORS, "yaml"}, "This kind of block would not be run."
     for reason in re.findall(r"<!-- skip: (.*) -->", text):
         assert re.fullmatch(f'next "needs ({NEEDS})"', reason)
-    parsers = [SkipParser(), *(CodeBlockParser(*each) for each in EVALUATORS.items())]
+    evaluators = EVALUATORS | ({"sh": run_shell} if page.stem in ("README", "tutorial") else {})
+    parsers = [SkipParser(), *(CodeBlockParser(*each) for each in evaluators.items())]
     for example in Sybil(parsers).parse(page):
         # The benchmarks' pages give the command behind each figure, which takes up to hours.
         if str(example.parsed).startswith("python benchmarks/"):
