@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+import scipy  # It loads scipy.stats on first use, which takes half a second.
 from numpy.typing import ArrayLike
-from scipy import stats
 
 from wekarp.errors import DataError
 from wekarp.stats.inputs import (
@@ -109,7 +109,7 @@ def wilcoxon(a: ArrayLike, b: ArrayLike, *, tails: int = 2, alpha: float = 0.05)
         return replace(blank, note=sentences(note, _TOO_FEW))
 
     differences = without_noise(first - second, float(np.abs([first, second]).max()))
-    ranks = stats.rankdata(np.abs(differences))
+    ranks = scipy.stats.rankdata(np.abs(differences))
     shared = float(ranks[differences == 0].sum() / 2)
     rho_plus = float(ranks[differences > 0].sum()) + shared
     rho_minus = float(ranks[differences < 0].sum()) + shared
@@ -128,7 +128,7 @@ def wilcoxon(a: ArrayLike, b: ArrayLike, *, tails: int = 2, alpha: float = 0.05)
         rho_plus=rho_plus,
         rho_minus=rho_minus,
         z=z,
-        p_normal=float(tails * stats.norm.cdf(z)),
+        p_normal=float(tails * scipy.stats.norm.cdf(z)),
         note=note,
     )
 
@@ -175,7 +175,7 @@ def friedman(scores: ArrayLike, *, lower_is_better: bool = False, alpha: float =
     if np.ptp(ranks) == 0:
         note = sentences(note, "The scores are identical.")
         return replace(blank, statistic=0.0, p=1.0, note=note)
-    found = stats.friedmanchisquare(*ranks.T)
+    found = scipy.stats.friedmanchisquare(*ranks.T)
     return replace(blank, statistic=float(found.statistic), p=float(found.pvalue), note=note)
 
 
@@ -206,11 +206,11 @@ def nemenyi(scores: ArrayLike, *, lower_is_better: bool = False, alpha: float = 
         note = "The test needs at least two schemes."
     elif n >= 2:
         unit = _standard_error(n, k) / np.sqrt(2)
-        critical = float(stats.studentized_range.ppf(1 - alpha, k, np.inf) * unit)
+        critical = float(scipy.stats.studentized_range.ppf(1 - alpha, k, np.inf) * unit)
         for i in range(k):
             for j in range(i + 1, k):
                 q = float((means[j] - means[i]) / unit)
-                p = float(stats.studentized_range.sf(abs(q), k, np.inf))
+                p = float(scipy.stats.studentized_range.sf(abs(q), k, np.inf))
                 pairs[i, j] = replace(blank, statistic=abs(q), p=p, direction=int(np.sign(q)))
     return Nemenyi(
         ranks=means, critical_difference=critical, pairs=pairs, method=blank.method, note=note
@@ -253,7 +253,7 @@ def holm(
     adjusted = 0.0
     for step, column in enumerate(sorted(outcomes, key=lambda column: -abs(z[column]))):
         # The running maximum stops the descent at the first hypothesis that stands.
-        adjusted = max(adjusted, (k - 1 - step) * 2 * float(stats.norm.sf(abs(z[column]))))
+        adjusted = max(adjusted, (k - 1 - step) * 2 * float(scipy.stats.norm.sf(abs(z[column]))))
         outcomes[column] = replace(
             blank,
             statistic=float(z[column]),
@@ -276,7 +276,7 @@ def _rank_rows(scores: ArrayLike, lower_is_better: bool, alpha: float) -> tuple[
         notes.append(f"With only {len(whole)} data sets, p is a rough approximation.")
     ranks = np.empty_like(whole)
     for index, row in enumerate(whole if lower_is_better else -whole):
-        ranks[index] = stats.rankdata(without_noise(row, float(np.abs(row).max(initial=0))))
+        ranks[index] = scipy.stats.rankdata(without_noise(row, float(np.abs(row).max(initial=0))))
     return ranks, sentences(*notes)
 
 

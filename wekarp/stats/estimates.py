@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
+import scipy  # It loads scipy.stats on first use, which takes half a second.
 from numpy.typing import ArrayLike
-from scipy import stats
 
 from wekarp.errors import DataError
 from wekarp.stats.inputs import check_level, check_not_negative, defined_pairs, sentences
@@ -81,8 +81,8 @@ def bayesian_t_test(
         note = sentences(note, same)
     else:
         scale = np.sqrt((1 / n + test_train_ratio) * gains.var(ddof=1))
-        better = float(stats.t.sf(rope, n - 1, gains.mean(), scale))
-        worse = float(stats.t.cdf(-rope, n - 1, gains.mean(), scale))
+        better = float(scipy.stats.t.sf(rope, n - 1, gains.mean(), scale))
+        worse = float(scipy.stats.t.cdf(-rope, n - 1, gains.mean(), scale))
     equivalent = max(0.0, 1 - better - worse)
     return Posterior(rope=rope, n=n, better=better, equivalent=equivalent, worse=worse, note=note)
 
@@ -135,7 +135,9 @@ def binomial_interval(correct: float, total: float, *, confidence: float = 0.95)
             f"correct must lie between 0 and a total above 0; got {correct} of {total}."
         )
     share = correct / total
-    margin = float(stats.norm.ppf((1 + confidence) / 2) * np.sqrt(share * (1 - share) / total))
+    margin = float(
+        scipy.stats.norm.ppf((1 + confidence) / 2) * np.sqrt(share * (1 - share) / total)
+    )
     rough = "With under 5 right or under 5 wrong rows, the approximation is too narrow."
     return Interval(
         low=max(0.0, share - margin),

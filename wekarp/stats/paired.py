@@ -4,8 +4,8 @@ import math
 from dataclasses import replace
 
 import numpy as np
+import scipy  # It loads scipy.stats on first use, which takes half a second.
 from numpy.typing import ArrayLike
-from scipy import stats
 
 from wekarp.stats.inputs import (
     as_scores,
@@ -89,7 +89,7 @@ def _t_test(a: ArrayLike, b: ArrayLike, ratio: float, blank: Outcome) -> Outcome
         note = sentences(note, "Every pair differs by the same amount.")
         return replace(blank, n=n, p=0.0, direction=direction, note=note)
     t = float(differences.mean() / np.sqrt((1 / n + ratio) * differences.var(ddof=1)))
-    p = float(blank.tails * stats.t.sf(abs(t), n - 1))
+    p = float(blank.tails * scipy.stats.t.sf(abs(t), n - 1))
     return replace(blank, n=n, statistic=t, p=p, direction=direction, note=note)
 
 
@@ -131,10 +131,10 @@ def mann_whitney(a: ArrayLike, b: ArrayLike, *, alpha: float = 0.05) -> Outcome:
     orders = math.comb(n, len(first))
     if orders <= _MOST_PERMUTATIONS:
         # scipy's method="exact" takes no account of ties.
-        every_order = stats.PermutationMethod(n_resamples=_MOST_PERMUTATIONS)
-        found = stats.mannwhitneyu(first, second, method=every_order)
+        every_order = scipy.stats.PermutationMethod(n_resamples=_MOST_PERMUTATIONS)
+        found = scipy.stats.mannwhitneyu(first, second, method=every_order)
     else:
-        found = stats.mannwhitneyu(first, second, method="asymptotic")
+        found = scipy.stats.mannwhitneyu(first, second, method="asymptotic")
         blank = replace(blank, correction="ties and continuity")
     if 2 / orders > alpha:
         note = sentences(note, f"With so few scores, p cannot fall to {alpha:g}.")
