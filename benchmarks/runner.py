@@ -9,14 +9,13 @@ import statistics
 import subprocess
 import sys
 import tempfile
-from pathlib import Path
+from concurrent.futures import ThreadPoolExecutor
 
-from common import arguments, data_file, seconds
+from common import arguments, data_file, print_heading, print_row, seconds
 
 import wekarp
 from wekarp.jvm.calls import java
 
-SHIPPED = Path(__file__).parent.parent / "arff"
 STOCK_SCHEMES = ("weka.classifiers.bayes.NaiveBayes", "weka.classifiers.trees.J48")
 
 
@@ -60,26 +59,34 @@ def overhead(path, runs, repeats):
         )
 
 
-def command(*words):
-    """Time `wekarp compare` in a new process, start-up included."""
-    line = [sys.executable, "-m", "wekarp", "compare", *map(str, words)]
-    return seconds(subprocess.run, line, check=True, stdout=subprocess.DEVNULL)
+def at_once(*commands):
+    """Time wekarp's commands, each in a new process, start-up included."""
+
+    def run(words):
+        line = [sys.executable, "-m", "wekarp", *map(str, words)]
+        subprocess.run(line, check=True, capture_output=True)
+
+    with ThreadPoolExecutor() as pool:
+        return seconds(lambda: list(pool.map(run, commands)))
 
 
-def speed_up(paths, runs):
-    one, two = (command(*paths, "--runs", runs, "--jobs", jobs) for jobs in (1, 2))
-    print(
-        f"Default schemes on {', '.join(path.name for path in paths)}, {runs} x 10 folds: "
-        f"1 job {one:.1f} s, 2 jobs {two:.1f} s, speed-up {one / two:.2f}"
-    )
+def speed_up(label, words):
+    """Two separate commands show the most that this machine's second core can give."""
+    alone = [*words, "--jobs", 1]
+    one, two, both = at_once(alone), at_once([*words, "--jobs", 2]), at_once(alone, alone)
+    gain, most = one / two, 2 * one / both
+    print_row(label, *(f"{figure:.2f}" for figure in (one, gain, most, gain / most)))
 
 
-def first_command(runs):
-    print(f"wekarp compare arff --runs {runs}: {command(SHIPPED, '--runs', runs):.1f} s")
+def cores(paths, runs):
+    print_heading("Work", "One job, s", "Two jobs", "Two commands", "Share")
+    speed_up("`compare`, default schemes", ["compare", *paths, "--runs", runs])
+    for scheme in "RandomForest", "AdaptiveProjectionEnsemble":
+        speed_up(f"`evaluate -W {scheme}`", ["evaluate", paths[0], "-W", scheme])
 
 
 def main():
-    parts = ["overhead", "speed-up", "first-command"]
+    parts = ["overhead", "speed-up"]
     parser = arguments(__doc__)
     parser.add_argument("--only", choices=parts, nargs="+", default=parts)
     parser.add_argument("--runs", type=int, default=10)
@@ -90,9 +97,7 @@ def main():
     if "overhead" in options.only:
         overhead(data_file(options.folder, options.overhead_data), options.runs, options.repeats)
     if "speed-up" in options.only:
-        speed_up([data_file(options.folder, stem) for stem in options.long_run], options.runs)
-    if "first-command" in options.only:
-        first_command(options.runs)
+        cores([data_file(options.folder, stem) for stem in options.long_run], options.runs)
 
 
 if __name__ == "__main__":

@@ -2,8 +2,9 @@
 
     python benchmarks/speed.py DATA_FOLDER
 
-Each figure is for one run of 10 folds, warm, on one thread, and includes Java's compiler and
-collector. WEKA's is extrapolated from the first fold and a sample of its test rows.
+Each figure is for the paper's ten runs of 10 folds, warm, on one thread, and includes Java's
+compiler and collector. Where the runs share no work, one is timed and counted ten times. WEKA's is
+extrapolated from the first fold and a sample of its test rows.
 """
 
 import time
@@ -23,7 +24,8 @@ import wekarp
 from wekarp.jvm.model import new_classifier
 from wekarp.papers.schclar_rokach import PAPER
 
-FOLDS = 10
+RUNS = FOLDS = 10
+RUNS_SHARE_WORK = "bagged", "IB1"
 SAMPLED_ROWS = 100
 OURS = {
     "projection": "RandomProjectionEnsemble",
@@ -43,7 +45,8 @@ cpu_seconds = partial(seconds, clock=time.process_time)
 
 def time_wekarp(scheme, data):
     wekarp.compare(OURS[scheme], data, runs=1, split=90)  # So that Java has compiled its loops.
-    return cpu_seconds(wekarp.compare, OURS[scheme], data, runs=1, folds=FOLDS)
+    runs = RUNS if scheme in RUNS_SHARE_WORK else 1
+    return cpu_seconds(wekarp.compare, OURS[scheme], data, runs=runs, reseed=True) / runs
 
 
 def time_weka(scheme, data):
@@ -87,7 +90,7 @@ TIMERS = {"wekarp": time_wekarp, "WEKA": time_weka, "scikit-learn": time_sklearn
 
 def measure(data, sides):
     """Return seconds as sides by schemes."""
-    return np.array([[TIMERS[side](scheme, data) for scheme in OURS] for side in sides])
+    return RUNS * np.array([[TIMERS[side](scheme, data) for scheme in OURS] for side in sides])
 
 
 def report(name, times):
@@ -95,7 +98,7 @@ def report(name, times):
     print_row(
         name,
         *(
-            " / ".join(f"{each:.2f}" if each < 10 else f"{each:.0f}" for each in row)
+            " / ".join(f"{each:.1f}" if each < 10 else f"{each:.0f}" for each in row)
             for row in times
         ),
         *(f"{total / totals[0]:.1f}" for total in totals[1:]),
@@ -118,6 +121,8 @@ def main():
         report(stem, times[stem])
     report("Total", total := sum(times.values()))
     print("\nIn all:", ", ".join(map("{} {:,.1f} s".format, sides, total.sum(axis=1))))
+    ratios = np.median([own.sum(axis=1)[1:] / own[0].sum() for own in times.values()], axis=0)
+    print("The median file:", ", ".join(map("{} {:.1f} times".format, sides[1:], ratios)))
     if "musk2" in times and "WEKA" in sides:
         musk2 = wekarp.load(data_file(options.folder, "musk2"))
         ours, theirs = (time_in_java(scheme, musk2) for scheme in ("IB1", "IBk"))

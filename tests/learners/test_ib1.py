@@ -197,6 +197,16 @@ def test_shared_lists_and_trees_give_the_originals_answers(cases, originals):
     assert sum(used["missing_values (1650, 13, 0)"]) == 0
 
 
+@pytest.mark.parametrize("slots", [1, 2])
+def test_bagged_members_reach_the_lists_from_wekas_threads(slots):
+    train, test = generated(1, [], 300, 13, 0)
+    model = wekarp.from_scheme(f"Bagging -I 4 -num-slots {slots} -W IB1").fit_table(train)
+    alone = model.table_distributions(test)
+    with SharedWork(train.view_of.whole, folds=1000).in_use():
+        assert (model.table_distributions(test) == alone).all()
+        assert shared_search(test).answered()[0] > 3 * len(test)
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize(
     "scheme", ["IB1 -frozen-ranges", "Bagging -I 3 -W IB1", "RandomProjectionEnsemble -I 2"]

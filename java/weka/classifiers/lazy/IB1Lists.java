@@ -12,6 +12,7 @@ import java.util.Arrays;
 final class IB1Lists {
   private static final int BLOCK = 768;
   private static final int TILE = 64;
+  private static final float[] ZEROS = new float[BLOCK];
 
   private final double[][] rows;
   private final int[] numeric;
@@ -25,6 +26,7 @@ final class IB1Lists {
   /** The largest bound on each list. */
   private final float[] worst;
   private final float allowance;
+  private final float[] shortfalls = new float[BLOCK];
 
   /** Takes rows with no missing number, and the metric of their own ranges. */
   IB1Lists(double[][] rows, int[] numeric, int[] nominal, IB1Metric metric, int length)
@@ -106,8 +108,9 @@ final class IB1Lists {
   }
 
   private void sift(int row, float base, IB1Block block, float[] sums, boolean bothWays) {
-    for (int i = next(sums, 0, base, worst[row], block); i < block.size;
-        i = next(sums, i + 1, base, worst[row], block)) {
+    System.arraycopy(worst, block.first, shortfalls, 0, block.size);
+    findShortfalls(sums, base, worst[row], shortfalls, block.size);
+    for (int i = next(0, block.size); i < block.size; i = next(i + 1, block.size)) {
       float bound = Math.max(0, sums[i] + base);
       offer(row, block.first + i, bound);
       if (bothWays) {
@@ -116,14 +119,18 @@ final class IB1Lists {
     }
   }
 
-  private int next(float[] sums, int from, float base, float limit, IB1Block block) {
-    for (int i = from, first = block.first, size = block.size; i < size; i++) {
-      float bound = sums[i] + base;
-      if (!(bound >= limit && bound >= worst[first + i])) {
-        return i;
-      }
+  /** Turns each row's limit into zero, unless its bound is under that limit or the given one. */
+  private static void findShortfalls(float[] sums, float base, float limit, float[] limits, int n) {
+    for (int i = 0; i < n; i++) {
+      float margin = sums[i] + base - Math.max(limit, limits[i]);
+      limits[i] = Math.abs(margin) - margin;
     }
-    return block.size;
+  }
+
+  /** Java vectorises no search loop of ours, but it does this one. */
+  private int next(int from, int to) {
+    int skipped = Arrays.mismatch(shortfalls, from, to, ZEROS, from, to);
+    return skipped < 0 ? to : from + skipped;
   }
 
   private void offer(int row, int neighbour, float bound) {

@@ -19,17 +19,21 @@ import weka.core.Instances;
  * WEKA copies before any change. Nothing is built until one asks and the work would be repaid.
  */
 public final class IB1Shared {
-  private static final ThreadLocal<Loan> LENT = new ThreadLocal<>();
+  /** Bagging asks its members on new threads. */
+  private static final ThreadLocal<Loan> LENT = new InheritableThreadLocal<>();
 
   /** For fewer queries, finding the training rows in the table costs more than it saves. */
   private static final int FEWEST_QUERIES = 8;
+
+  /** Lists that run out for many of this many queries cost more than they save, as on Madelon. */
+  private static final int FAIR_TRIAL = 100;
 
   /** The lists cost as much as scanning this share of all ordered pairs of rows. */
   private static final double LISTS_COST = 0.6;
 
   /** A bootstrap lacks more of a row's neighbours, and its narrower ranges loosen the bounds. */
-  private static final int LIST = Integer.getInteger("l1", 16);
-  private static final int LIST_FOR_SAMPLES = Integer.getInteger("l2", 64);
+  private static final int LIST = 8;
+  private static final int LIST_FOR_SAMPLES = 64;
 
   private final Instances table;
   private final int folds;
@@ -46,6 +50,7 @@ public final class IB1Shared {
   private IB1Metric metric;
   private double[] span;
   private volatile boolean treePays;
+  private volatile boolean listsPay = true;
   private IB1Tree tree;
   private IB1Lists lists;
 
@@ -115,7 +120,7 @@ public final class IB1Shared {
       lists = new IB1Lists(rows, numeric, IB1Search.nominal(isNominal, table.classIndex()), metric,
           training < 0.7 * count ? LIST_FOR_SAMPLES : LIST);
     }
-    return lists;
+    return listsPay ? lists : null;
   }
 
   private final class Loan {
@@ -128,8 +133,8 @@ public final class IB1Shared {
       this.copies = copies;
     }
 
-    Fold foldOf(List<double[]> training, boolean[] nominal, int classIndex, int queries)
-        throws InterruptedException {
+    synchronized Fold foldOf(List<double[]> training, boolean[] nominal, int classIndex,
+        int queries) throws InterruptedException {
       // Most schemes that change the rows change their number of attributes too.
       if (nominal.length != table.numAttributes() || classIndex != table.classIndex() || !open()
           || !Arrays.equals(nominal, isNominal)) {
@@ -189,6 +194,9 @@ public final class IB1Shared {
         } else {
           rest.add(query);
         }
+      }
+      if (listed != null && tile.length >= FAIR_TRIAL && settled < 0.6 * tile.length) {
+        listsPay = false;
       }
       byLists.addAndGet(settled);
       byTree.addAndGet(tile.length - settled - rest.size());

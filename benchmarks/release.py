@@ -1,0 +1,78 @@
+"""This version beside another, turn about, each command in a new process. For Linux.
+
+    python benchmarks/release.py DATA_FOLDER CHECKOUT [--only PART ...]
+
+CHECKOUT is a clone of the other version. Both must print the same tables.
+"""
+
+import statistics
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from common import arguments, data_file, print_heading, print_row, process_cost
+from memory import SCHEME_FLAGS
+
+HERE = Path(__file__).resolve().parent.parent
+
+
+def run(checkout, *words):
+    return process_cost("-m", "wekarp", *words, folder=checkout)
+
+
+def report(label, ours, theirs):
+    print_row(label, f"{theirs:.2f}", f"{ours:.2f}", f"{ours / theirs:.2f}")
+
+
+def medians(options, repeats, figure, *words):
+    pairs = [[run(each, *words) for each in (HERE, options.checkout)] for _ in range(repeats)]
+    return [
+        statistics.median(getattr(cost, figure) for cost in side)
+        for side in zip(*pairs, strict=True)
+    ]
+
+
+def paper(options):
+    """The two run at once, on a core each, so that the host's load is the same for both."""
+    words = "reproduce", "schclar-rokach", "--data", options.folder, "--jobs", 1
+    with ThreadPoolExecutor() as pool:
+        ours, theirs = pool.map(lambda each: run(each, *words), (HERE, options.checkout))
+    report("`reproduce schclar-rokach`, CPU s", ours.cpu_seconds, theirs.cpu_seconds)
+    if ours.output != theirs.output:
+        raise SystemExit(f"The tables differ:\n{ours.output}\n{theirs.output}")
+
+
+def start(options):
+    words = "evaluate", HERE / "arff/iris.arff", "-W", "NaiveBayes"
+    report("`evaluate iris -W NaiveBayes`, s", *medians(options, 7, "seconds", *words))
+
+
+def first_command(options):
+    report("`compare arff`, s", *medians(options, 3, "seconds", "compare", HERE / "arff"))
+    sizes = []
+    for checkout in HERE, options.checkout:
+        with tempfile.TemporaryDirectory() as folder:
+            run(checkout, "compare", HERE / "arff", "-o", folder)
+            sizes.append(Path(folder, "folds.sqlite").stat().st_size / 1e6)
+    report("Its store, MB", *sizes)
+
+
+def memory(options):
+    words = "compare", data_file(options.folder, "isolet"), "--runs", 1, "--jobs", 1, *SCHEME_FLAGS
+    report("The paper's schemes on isolet, peak GB", *medians(options, 1, "gigabytes", *words))
+
+
+def main():
+    parts = {"start": start, "first-command": first_command, "memory": memory, "paper": paper}
+    parser = arguments(__doc__)
+    parser.add_argument("checkout", type=Path)
+    parser.add_argument("--only", nargs="+", choices=parts, default=parts)
+    options = parser.parse_args()
+    options.folder = options.folder.resolve()
+    print_heading("Work", "The other", "This", "Ratio")
+    for part in options.only:
+        parts[part](options)
+
+
+if __name__ == "__main__":
+    main()
