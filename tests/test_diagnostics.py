@@ -65,6 +65,7 @@ def test_accuracy_by_size_equals_smaller_ensembles(halves, scheme):
         ("FilteredClassifier -W AdaptiveProjectionEnsemble -- -I 3", 3),
     ],
 )
+@pytest.mark.slow
 def test_evaluate_saves_the_plots(cli, tmp_path, scheme, count):
     run = cli(
         "evaluate", ARFF / "labor.arff", "-W", scheme, "--split", 66, "--plots", tmp_path / "p"

@@ -27,4 +27,4 @@ jobs:
       - run: pip install -e ".[dev]"
       - run: wekarp doctor
       - run: wekarp compare arff
-      - run: pytest -rsfE
+      - run: pytest -rsfE -m "slow or not slow"

@@ -142,6 +142,7 @@ class TestOoi:
 
 
 @pytest.mark.parametrize("study", [schclar_rokach, ooi])
+@pytest.mark.slow
 def test_the_latex_of_a_whole_table_compiles_and_fits_its_pages(study, tmp_path):
     require(shutil.which("pdflatex"), "pdflatex")
     run = reproduction(study.PAPER, as_printed(study.PAPER))

@@ -68,6 +68,7 @@ def assert_twins_agree(scheme, train, test):
 
 
 @pytest.mark.parametrize("name", sorted(path.stem for path in ARFF.glob("*.arff")))
+@pytest.mark.slow
 def test_every_row_gets_the_same_distribution(name):
     table = table_of(name)
     for seed in SEEDS:

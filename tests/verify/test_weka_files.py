@@ -1,6 +1,7 @@
 """Models, set-ups, costs and output that WEKA itself makes or reads."""
 
 import io
+import os
 import re
 
 import jpype
@@ -87,7 +88,7 @@ def serialised(*objects):
     return bytes(stream.toByteArray())
 
 
-def test_a_model_that_cannot_be_used_says_why(cli, tmp_path, monkeypatch):
+def test_a_model_that_cannot_be_used_says_why(cli, tmp_path):
     path = tmp_path / "m.model"
     weka("J48", "-t", IRIS, "-d", path, "-no-cv")
     whole, name = path.read_bytes(), b"weka.classifiers.trees.J48"
@@ -107,9 +108,10 @@ def test_a_model_that_cannot_be_used_says_why(cli, tmp_path, monkeypatch):
     refusal = cli("train", IRIS, "-W", "AdaptiveProjectionEnsemble", "-o", path).err
     assert re.search("AdaptiveProjectionEnsemble.* has no twin", refusal)
     assert "weka-package --install" in cli("train", IRIS, "-W", "IB1", "-o", path).err
-    monkeypatch.setenv("WEKARP_MAX_VALUES", "10")
+    os.truncate(path, Limit.of().text + 1)
     with pytest.raises(DataError, match="WEKARP_MAX_VALUES"):
         wekarp.load_model(path)
+    path.unlink()
 
 
 def experiment(folder, producer, options, schemes=("NaiveBayes -K", "J48 -C 0.1")):
