@@ -12,6 +12,7 @@ from support import ARFF, SAMPLES
 
 import wekarp
 from wekarp import DataError, WekarpError
+from wekarp.data.limits import Limit
 from wekarp.jvm.calls import java
 from wekarp.jvm.model import full_scheme
 from wekarp.jvm.options import make, split_options
