@@ -116,7 +116,8 @@ def test_each_call_starts_afresh_and_chunks_carry_on(scheme):
 
 
 @pytest.mark.slow
-def test_pipelines_in_a_parallel_grid_search():
+def test_pipelines_in_a_parallel_grid_search(monkeypatch):
+    monkeypatch.undo()  # Workers would not see the smaller AutoEnsemble.
     wine = wekarp.load(ARFF / "wine.arff")
     pipeline = make_pipeline(StandardScaler(), wekarp.IB1())
     step = pipeline.steps[-1][0]

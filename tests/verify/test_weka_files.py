@@ -176,7 +176,7 @@ def test_a_setup_gives_the_experimenters_results(cli, tmp_path, name, producer, 
 
 def test_a_setup_from_elsewhere_is_run_or_refused_by_name(cli, tmp_path):
     path = saved(experiment(tmp_path, "CrossValidationResultProducer", "-X 3"), tmp_path / "s.xml")
-    text = path.read_text("utf-8").replace(str(BOLTS), r"C:\Data\data-a.arff")
+    text = re.sub(r">[^<>]*data-a\.arff<", r">C:\\Data\\data-a.arff<", path.read_text("utf-8"))
     path.write_text(text, "utf-8")
     assert "Name the folder" in cli("compare", path).err
     assert cli("compare", path, CASES, "--jobs", 1).status == 0

@@ -1,7 +1,9 @@
 """Starting the JVM on first use, or joining one that the user's script has started."""
 
+import faulthandler
 import logging
 import os
+import sys
 import tempfile
 import threading
 import zipfile
@@ -80,6 +82,9 @@ def _launch() -> None:
     flags = list(_FLAGS)
     if settings["max_heap"]:
         flags.append(f"-Xmx{settings['max_heap']}")
+    if sys.platform == "win32":
+        # There it calls each fault that Java handles fatal, and joblib's workers switch it on.
+        faulthandler.disable()
     try:
         jpype.startJVM(
             *flags,
