@@ -24,6 +24,8 @@ _FLAGS = (
     "-Xrs",  # Signals stay Python's.
     "-XX:+UseSerialGC",  # Parallel work is done in processes, so a JVM keeps to one core.
     "-XX:InitialRAMPercentage=10",  # Room for a fold's objects to die young; at most the heap.
+    "-XX:FreqInlineSize=100",  # Each worker compiles WEKA anew. Less inlining halves that work,
+    "-XX:InlineSmallCode=1000",  # and the compiled code is no slower.
     "-XX:-UsePerfData",
     "-XX:ObjectAlignmentInBytes=64",  # Vector loads then split no cache lines.
     "-XX:+UseTransparentHugePages",
