@@ -2,9 +2,10 @@
 
     python benchmarks/release.py DATA_FOLDER CHECKOUT [--only PART ...]
 
-CHECKOUT is a clone of the other version. Both must print the same tables.
+CHECKOUT is a clone of the other version. Both must print the same tables for the first paper.
 """
 
+import difflib
 import statistics
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
@@ -38,8 +39,9 @@ def paper(options):
     with ThreadPoolExecutor() as pool:
         ours, theirs = pool.map(lambda each: run(each, *words), (HERE, options.checkout))
     report("`reproduce schclar-rokach`, CPU s", ours.cpu_seconds, theirs.cpu_seconds)
-    if ours.output != theirs.output:
-        raise SystemExit(f"The tables differ:\n{ours.output}\n{theirs.output}")
+    lines = [each.output.partition("Versions:")[0].splitlines() for each in (theirs, ours)]
+    if changes := list(difflib.unified_diff(*lines, n=0, lineterm="")):
+        raise SystemExit("\n".join(["The tables differ:", *changes]))
 
 
 def start(options):
