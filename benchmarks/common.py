@@ -30,7 +30,7 @@ def seconds(work, *arguments, clock=time.perf_counter, **options):
 
 def process_cost(*arguments, environment=None, folder=None):
     """Run Python, and return its time, CPU time, peak memory and output. For Linux."""
-    start, before = time.perf_counter(), os.times()
+    start = time.perf_counter()
     line = [sys.executable, *map(str, arguments)]
     with tempfile.TemporaryFile("w+") as output:
         process = subprocess.Popen(
@@ -38,16 +38,19 @@ def process_cost(*arguments, environment=None, folder=None):
         )
         # A child's ru_maxrss starts from its parent's, so read the kernel's own high-water mark.
         status, peak = Path(f"/proc/{process.pid}/status"), 0
-        while process.poll() is None:
+        # wait4 gives this child's CPU time alone, though others may end in the meantime.
+        while not (ended := os.wait4(process.pid, os.WNOHANG))[0]:
             for entry in status.read_text().splitlines():
                 peak = int(entry.split()[1]) if entry.startswith("VmHWM") else peak
             time.sleep(0.02)
+        _, exit_status, usage = ended
+        process.returncode = os.waitstatus_to_exitcode(exit_status)
         if process.returncode:
             raise SystemExit(f"{' '.join(line)} failed.")
         output.seek(0)
         return SimpleNamespace(
             seconds=time.perf_counter() - start,
-            cpu_seconds=sum(os.times()[2:4]) - sum(before[2:4]),
+            cpu_seconds=usage.ru_utime + usage.ru_stime,
             gigabytes=peak / 2**20,
             output=output.read().strip(),
         )
