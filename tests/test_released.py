@@ -1,9 +1,14 @@
-"""What the first release predicted, later ones predict."""
+"""What a release predicted, later ones predict."""
 
 import numpy as np
 import pytest
+import released_additions as additions
 from released_answers import SCHEMES, answers
 from support import SAMPLES
+
+import wekarp
+
+ADDED = SAMPLES / "released" / "0.2.0"
 
 
 @pytest.mark.parametrize("scheme", SCHEMES)
@@ -14,3 +19,25 @@ def test_a_scheme_keeps_its_string_and_its_answers(scheme):
         for name, probabilities in found.items():
             # Java's exp and log may differ in the last bit between processors.
             np.testing.assert_allclose(probabilities, released[name], rtol=1e-12, err_msg=name)
+
+
+def assert_as_added(found):
+    with np.load(ADDED / "answers.npz") as released:
+        for name, figures in found.items():
+            np.testing.assert_allclose(figures, released[name], rtol=1e-12, err_msg=name)
+
+
+@pytest.mark.parametrize("name", additions.ESTIMATORS)
+def test_an_added_estimator_keeps_its_answers(name):
+    assert_as_added(additions.estimator_answers(name))
+
+
+@pytest.mark.parametrize("name", [*additions.SPLITS, "presplit"])
+def test_an_added_split_keeps_its_folds(name):
+    assert_as_added(additions.split_answers(name))
+
+
+@pytest.mark.parametrize("name", additions.STORABLE)
+def test_a_saved_model_of_an_added_estimator_predicts_as_it_did(name):
+    model = wekarp.load_model(ADDED / f"{name}.wekarp")
+    assert_as_added({f"{name}: labor": model.predict_proba(additions.halves("labor")[2])})
