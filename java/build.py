@@ -14,6 +14,9 @@ from wekarp.jvm.locate import class_path
 FOLDER = Path(__file__).resolve().parent
 JAR = FOLDER.parent / "wekarp" / "jvm" / "wekarp.jar"
 HASH_ENTRY = "META-INF/sources.sha256"
+# From JDK 18, "serial" refuses any field of WEKA's Classifier type, which is not Serializable
+# itself. Such fields are part of the model format.
+LINT = "-Xlint:all,-serial"
 
 
 def sources() -> list[Path]:
@@ -30,7 +33,7 @@ def sources_hash() -> str:
 def build(target: Path) -> int:
     entries = {HASH_ENTRY: sources_hash().encode()}
     with tempfile.TemporaryDirectory() as classes:
-        flags = ["--release", "11", "-Xlint:all", "-Werror", "-encoding", "UTF-8", "-d", classes]
+        flags = ["--release", "11", LINT, "-Werror", "-encoding", "UTF-8", "-d", classes]
         weka = os.pathsep.join(map(str, class_path()))
         if status := subprocess.call(["javac", *flags, "-cp", weka, *map(str, sources())]):
             return status

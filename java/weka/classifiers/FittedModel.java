@@ -1,15 +1,10 @@
 package weka.classifiers;
 
-import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.ObjectInputFilter;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
-import java.util.ArrayList;
-import java.util.List;
 import weka.classifiers.lazy.FastIB1;
 import weka.classifiers.lazy.IB1Shared;
 import weka.core.BatchPredictor;
@@ -111,37 +106,13 @@ public final class FittedModel {
 
   /** Reads a trained classifier, refusing every class that a WEKA model has no need of. */
   public static FittedModel fromBytes(byte[] bytes, String filterPattern) throws Exception {
-    return new FittedModel((Classifier) readFiltered(bytes, filterPattern, 1)[0]);
+    return new FittedModel((Classifier) GuardedStream.read(bytes, filterPattern, 1)[0]);
   }
 
   /** Reads one object, and then as many more as there are, up to a number. */
   public static Object[] readFiltered(byte[] bytes, String filterPattern, int most)
       throws Exception {
-    BufferedInputStream source = new BufferedInputStream(new ByteArrayInputStream(bytes));
-    ObjectInputFilter named = ObjectInputFilter.Config.createFilter(filterPattern);
-    StringBuilder refused = new StringBuilder();
-    try (ObjectInputStream in = open(source)) {
-      in.setObjectInputFilter(info -> {
-        // A hash table has a few slots an entry; any other array needs a byte an element.
-        boolean oversized = info.arrayLength() > 1024 + 8L * bytes.length;
-        ObjectInputFilter.Status status =
-            oversized ? ObjectInputFilter.Status.REJECTED : named.checkInput(info);
-        if (status == ObjectInputFilter.Status.REJECTED && refused.length() == 0) {
-          refused.append(info.serialClass() == null ? "data" : info.serialClass().getName());
-        }
-        return status;
-      });
-      List<Object> objects = new ArrayList<>();
-      do {
-        objects.add(in.readObject());
-      } while (objects.size() < most && source.available() > 0);
-      return objects.toArray();
-    } catch (IOException error) {
-      if (refused.length() > 0) {
-        throw new IOException("it holds " + refused + ", which is no part of a WEKA model");
-      }
-      throw error;
-    }
+    return GuardedStream.read(bytes, filterPattern, most);
   }
 
   /** Reads a trained classifier from a source that is trusted already, such as a pickle. */
@@ -158,14 +129,11 @@ public final class FittedModel {
   }
 
   public static Object deserialise(byte[] bytes) throws Exception {
-    try (ObjectInputStream in = open(new ByteArrayInputStream(bytes))) {
+    // WEKA's stream finds the classes of its packages too.
+    try (ObjectInputStream in =
+        SerializationHelper.getObjectInputStream(new ByteArrayInputStream(bytes))) {
       return in.readObject();
     }
-  }
-
-  /** WEKA's stream finds the classes of its packages too. */
-  private static ObjectInputStream open(InputStream source) throws IOException {
-    return SerializationHelper.getObjectInputStream(source);
   }
 
   private static void stopIfInterrupted() throws InterruptedException {
