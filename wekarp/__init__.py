@@ -23,7 +23,6 @@ if TYPE_CHECKING:
     from wekarp.experiment.evaluation import Evaluation
     from wekarp.experiment.experimenter import compare
     from wekarp.experiment.explorer import evaluate
-    from wekarp.experiment.splitter import WekaKFold
     from wekarp.experiment.sweeps import sweep
     from wekarp.jvm import configure_jvm
     from wekarp.learners.named import IB1, Bagging, NaiveBayes, RandomSubSpace
@@ -33,6 +32,7 @@ if TYPE_CHECKING:
     from wekarp.report import save_report
     from wekarp.results import Results, check, load_results, save_results
     from wekarp.schemes import from_scheme, to_scheme
+    from wekarp.splits.kfold import WekaKFold
 
 __all__ = [
     "IB1",
@@ -89,7 +89,7 @@ _HOMES = {
     "experiment.evaluation": ("Evaluation",),
     "experiment.experimenter": ("compare",),
     "experiment.explorer": ("evaluate",),
-    "experiment.splitter": ("WekaKFold",),
+    "splits.kfold": ("WekaKFold",),
     "experiment.sweeps": ("sweep",),
     "report": ("save_report",),
     "jvm": ("configure_jvm",),

@@ -15,8 +15,8 @@ from scipy.spatial.distance import pdist
 
 from wekarp.data.labels import label_text
 from wekarp.data.memory import frames
-from wekarp.ensembles.members import Opened, opened
 from wekarp.errors import DataError, SchemeError
+from wekarp.inspection.members import Opened, opened
 
 __all__ = ["accuracy_by_size", "distance_distortion", "kappa_error", "member_predictions"]
 

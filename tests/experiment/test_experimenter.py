@@ -16,9 +16,9 @@ from experiment_support import (
 from support import ARFF, SAMPLES
 
 import wekarp
-from wekarp.experiment.batches import measure_cells
-from wekarp.experiment.runner import run_experiment
-from wekarp.results.protocol import Protocol
+from wekarp.running.batches import measure_cells
+from wekarp.running.runner import run_experiment
+from wekarp.splits.protocol import Protocol
 
 IRIS, WINE, GLASS = (ARFF / f"{name}.arff" for name in ("iris", "wine", "glass"))
 

@@ -15,7 +15,7 @@ from sklearn.tree import DecisionTreeClassifier
 from support import ARFF
 
 import wekarp
-from wekarp.experiment import pools
+from wekarp.running import pools
 
 IRIS = ARFF / "iris.arff"
 MODULE = """

@@ -18,8 +18,8 @@ from support import ARFF, SAMPLES
 import wekarp
 from wekarp import DataError, SchemeError, WekarpWarning
 from wekarp.data.writing import write
-from wekarp.experiment import pools
 from wekarp.plots.style import detached_axes
+from wekarp.running import pools
 
 WINE, IMBALANCED = ARFF / "wine.arff", SAMPLES / "cases" / "imbalanced-a.arff"
 GROUPS = np.arange(178) % 7
@@ -161,7 +161,7 @@ def test_measures_equal_scikit_learns_with_weights_and_absent_classes(name, rare
 @quietly
 def test_wekas_measures_of_the_first_class_follow_from_the_matrix():
     results = wekarp.compare(["J48", "NaiveBayes"], ARFF / "glass.arff", runs=1, folds=40)
-    for metric in wekarp.results.by_class.OF_ONE_CLASS.keys() - {"f1"}:
+    for metric in wekarp.measures.counts.OF_ONE_CLASS.keys() - {"f1"}:
         derived = results.measured(metric, "build wind float")[0].rows[metric]
         np.testing.assert_allclose(derived, results.to_frame()[metric], atol=1e-12, err_msg=metric)
 

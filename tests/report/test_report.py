@@ -14,9 +14,9 @@ from markdown_it import MarkdownIt
 from support import SAMPLES, require
 
 from wekarp import WekarpWarning
+from wekarp.grid import Cell, Grid
 from wekarp.report import FORMATS, render
 from wekarp.results import write_results
-from wekarp.results.grid import Cell, Grid
 
 SAVED = SAMPLES / "gui" / "experimenter-cv.arff"
 

@@ -13,9 +13,9 @@ from made_up_results import AWKWARD_NAMES, made_up
 from support import ARFF, SAMPLES, require, run_python
 
 from wekarp import DataError, compare
+from wekarp.grid import fixed
+from wekarp.measures.names import lower_is_better
 from wekarp.results import Failure, Results, load_results, write_results
-from wekarp.results.grid import fixed
-from wekarp.results.measures import lower_is_better
 
 CROSS_VALIDATION = SAMPLES / "gui" / "experimenter-cv.arff"
 

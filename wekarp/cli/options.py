@@ -1,62 +1,73 @@
 """Flags that several commands share, so that each is spelt and explained once."""
 
-from typing import Annotated
+import inspect
+from collections.abc import Callable
+from functools import wraps
+from typing import Annotated, Any
 
 import typer
 
-Target = Annotated[
-    str | None,
-    typer.Option(
+
+def _flag(kind: Any, flag: str, metavar: str | None, help: str) -> Any:
+    return Annotated[
+        kind | None, typer.Option(flag, metavar=metavar, help=help, show_default=False)
+    ]
+
+
+# A flag for each field of `Reading`.
+_READING = {
+    "target": _flag(
+        str,
         "--class",
-        metavar="NAME",
-        help="The class column: its name, its number from 1, first or last.  [default: last]",
+        "NAME",
+        "The class column: its name, its number from 1, first or last.  [default: last]",
     ),
-]
-Ignore = Annotated[
-    list[str] | None,
-    typer.Option(
+    "ignore": _flag(
+        list[str],
         "--ignore",
-        metavar="NAME",
-        help="Leave out a column, such as an id. Repeat the flag, or separate names with commas.",
+        "NAME",
+        "Leave out a column, such as an id. Repeat the flag, or separate names with commas.",
     ),
-]
-Text = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--text", metavar="NAME", help="A column of free text, even if its values repeat."
+    "encoding": _flag(
+        str,
+        "--encoding",
+        "NAME",
+        "The data's text encoding, such as cp1252 or utf-16.  [default: utf-8]",
     ),
-]
-Nominal = Annotated[
-    list[str] | None,
-    typer.Option("--nominal", metavar="NAME", help="A column of labels, whatever they look like."),
-]
-Missing = Annotated[
-    list[str] | None,
-    typer.Option(
+    "text": _flag(list[str], "--text", "NAME", "A column of free text, even if its values repeat."),
+    "nominal": _flag(
+        list[str], "--nominal", "NAME", "A column of labels, whatever they look like."
+    ),
+    "missing": _flag(
+        list[str],
         "--missing",
-        metavar="WORD",
-        help="What stands for a missing value; repeat the flag for several.  "
+        "WORD",
+        "What stands for a missing value; repeat the flag for several.  "
         "[default: ?, NA, null and their like]",
     ),
-]
-Delimiter = Annotated[
-    str | None,
-    typer.Option("--delimiter", metavar="CHAR", help="What parts the cells; or tab, or space."),
-]
-HasHeader = Annotated[
-    bool | None,
-    typer.Option(
-        "--header/--no-header", show_default=False, help="Whether the first row holds names."
-    ),
-]
-Encoding = Annotated[
-    str | None,
-    typer.Option(
-        "--encoding",
-        metavar="NAME",
-        help="The data's text encoding, such as cp1252 or utf-16.  [default: utf-8]",
-    ),
-]
+    "delimiter": _flag(str, "--delimiter", "CHAR", "What parts the cells; or tab, or space."),
+    "header": _flag(bool, "--header/--no-header", None, "Whether the first row holds names."),
+}
+
+
+def reads_tables(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command every reading flag. Those that are used reach it as ``**reading``."""
+    signature = inspect.signature(command)
+    *own, _ = signature.parameters.values()
+    flags = [
+        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=flag)
+        for name, flag in _READING.items()
+    ]
+
+    @wraps(command)
+    def with_flags(**given: Any) -> None:
+        command(**{k: v for k, v in given.items() if k not in _READING or v not in (None, [])})
+
+    with_flags.__signature__ = signature.replace(parameters=[*own, *flags])  # type: ignore[attr-defined]
+    with_flags.__annotations__ = {each.name: each.annotation for each in (*own, *flags)}
+    return with_flags
+
+
 Scheme = Annotated[
     str,
     typer.Option(

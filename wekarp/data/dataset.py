@@ -13,8 +13,6 @@ from wekarp.data import matrices
 from wekarp.data.arff.reader import ArffReader
 from wekarp.data.block import (
     Block,
-    Column,
-    Columns,
     Floats,
     Reader,
     choose_columns,
@@ -22,11 +20,11 @@ from wekarp.data.block import (
     join,
     to_table,
 )
-from wekarp.data.dialect import USUAL, Dialect
 from wekarp.data.limits import Limit
 from wekarp.data.matching import Matcher
 from wekarp.data.memory import frames
 from wekarp.data.memory.arrays import table_for_fit
+from wekarp.data.reading import USUAL, Reading, takes_reading
 from wekarp.data.sheets.reader import SheetReader
 from wekarp.data.sources import BlockReader, open_reader, path_of, split_name
 from wekarp.data.table import Table
@@ -72,7 +70,7 @@ class Dataset:
     path: Path | None = None
     ignored: tuple[str, ...] = ()
     infinity: str | None = None
-    dialect: Dialect = USUAL
+    reading: Reading = USUAL
 
     def __init__(
         self, X: Any, y: Any, *, weights: ArrayLike | None = None, relation: str = "data"
@@ -140,18 +138,12 @@ class Dataset:
         )
 
 
+@takes_reading
 def load(
     source: Any,
     *,
-    target: Column | None = None,
-    ignore: Columns = None,
-    encoding: str | None = None,
     max_values: float | None = None,
-    text: Columns = None,
-    nominal: Columns = None,
-    missing: Any = None,
-    delimiter: str | None = None,
-    header: bool | None = None,
+    **reading: Any,
 ) -> Dataset:
     """Read a data set.
 
@@ -190,35 +182,29 @@ def load(
     DataError
         If the data cannot be read without guessing. The message gives file, line, cause and cure.
     """
-    is_dataset = isinstance(source, Dataset)
-    if (
-        is_dataset
-        and all(x is None for x in (target, text, nominal, missing))
-        and not ignore
-        and ignore != 0
-    ):
+    said, is_dataset = Reading.of(**reading), isinstance(source, Dataset)
+    if is_dataset and not said.said().keys() & {"target", "ignore", "text", "nominal", "missing"}:
         return source  # type: ignore[no-any-return]
     path = source.path if is_dataset else path_of(source)
-    dialect = Dialect.of(encoding, missing, delimiter, header)
-    reader = _reader(source, dialect, Limit.of(max_values))
+    reader = _reader(source, said, Limit.of(max_values))
     name = path or "The data"
-    chosen = reader.target if target is None else target
-    kept, class_position = choose_columns(reader.names, chosen, ignore, name)
+    chosen = reader.target if said.target is None else said.target
+    kept, class_position = choose_columns(reader.names, chosen, said.ignore, name)
     if isinstance(reader, ArffReader):
-        unused = set(reader.unused(reader.names[class_position], target is not None))
+        unused = set(reader.unused(reader.names[class_position], said.target is not None))
         kept = [position for position in kept if reader.names[position] not in unused]
     reader.check_size()
-    texts = set(find_columns(reader.names, text, "--text", name))
-    labelled = set(find_columns(reader.names, nominal, "--nominal", name))
+    texts = set(find_columns(reader.names, said.text, "--text", name))
+    labelled = set(find_columns(reader.names, said.nominal, "--nominal", name))
     if isinstance(reader, SheetReader):
         reader.nominal = labelled
-    block = reader.read(kept, class_position).with_missing(dialect.missing, set(reader.names))
+    block = reader.read(kept, class_position).with_missing(said.missing, set(reader.names))
     if isinstance(reader, SheetReader):
         reader.warn_of_unlabelled()
     block = block.with_nominal(at for at, position in enumerate(kept) if position in labelled)
     block = block.with_strings(at for at, position in enumerate(kept) if position in texts)
     dataset = Dataset.of_table(to_table(block, reader.relation, kept.index(class_position)), path)
-    dataset.dialect = dialect.over(source.dialect) if is_dataset else dialect
+    dataset.reading = (said.over(source.reading) if is_dataset else said).of_cells()
     dataset.ignored = tuple(np.delete(np.array(reader.names, dtype=object), kept))
     dataset.ignored += source.ignored if is_dataset else ()
     dataset.infinity = block.first_infinity(name, range(len(kept)))
@@ -244,24 +230,24 @@ def as_dataset(data: Any, **reading: Any) -> Dataset:
     return dataset
 
 
-def as_test_table(data: Any, header: Header, dialect: Dialect = USUAL) -> Table:
+def as_test_table(data: Any, header: Header, reading: Reading = USUAL) -> Table:
     """Return labelled test rows, matched to a training header by column name and by label."""
     trained = [column.name for column in header.attributes]
-    reader = _reader(data, dialect, Limit.of(), trained)
+    reader = _reader(data, reading, Limit.of(), trained)
     matcher = Matcher(header, path_of(data) or "The test data", scored=True)
     blocks = reader.blocks(header)
     reader.check_size()
     first = next(blocks)
     matcher.check_names(first.names)
     whole = join([first, *blocks], range(len(first.attributes)))
-    table = matcher.match(whole.with_missing(dialect.missing, set(trained)))
+    table = matcher.match(whole.with_missing(reading.missing, set(trained)))
     if isinstance(reader, SheetReader):
         reader.warn_of_unlabelled()
     matcher.warn()
     return table
 
 
-def _reader(data: Any, dialect: Dialect, limit: Limit, trained_on: Sequence[str] = ()) -> Reader:
+def _reader(data: Any, reading: Reading, limit: Limit, trained_on: Sequence[str] = ()) -> Reader:
     if isinstance(data, Dataset):
         return BlockReader.of_table(data.table)
-    return open_reader(data, dialect, limit, trained_on)
+    return open_reader(data, reading, limit, trained_on)

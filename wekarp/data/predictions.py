@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from wekarp.data import matrices, writing
 from wekarp.data.block import VALUES_PER_BLOCK, Floats, join
-from wekarp.data.dialect import Dialect
 from wekarp.data.limits import Limit
 from wekarp.data.matching import Matcher
+from wekarp.data.reading import Reading
 from wekarp.data.sources import open_reader, split_name
 from wekarp.data.table import Table
 from wekarp.errors import DataError
@@ -33,7 +33,7 @@ def delimiter_for(output: Path | None) -> str:
 
 def predictions_text(
     path: Path,
-    dialect: Dialect,
+    reading: Reading,
     header: Header,
     ignored: Sequence[str],
     distributions: Callable[[Table, bool], Floats],
@@ -44,13 +44,13 @@ def predictions_text(
     `distributions` is told whether to go on from its last call, so blocks act as one pass.
     """
     trained = [attribute.name for attribute in header.attributes]
-    reader = open_reader(path, dialect, Limit.of(), [*trained, *ignored])
+    reader = open_reader(path, reading, Limit.of(), [*trained, *ignored])
     matcher = Matcher(header, path, scored=False)
     used = set(trained)
     step = max(1, VALUES_PER_BLOCK // (len(header.classes) + 4))
     done, is_first = 0, True
     for block in reader.blocks(header):
-        table = matcher.match(block.with_missing(dialect.missing, used))
+        table = matcher.match(block.with_missing(reading.missing, used))
         carried = [at for at, name in enumerate(block.names) if name not in used]
         if is_first:
             yield heading([block.attributes[at].name for at in carried], header, delimiter)
@@ -87,11 +87,11 @@ def prediction_lines(
 
 
 def unused_columns(
-    path: Path, dialect: Dialect, header: Header, ignored: Sequence[str]
+    path: Path, reading: Reading, header: Header, ignored: Sequence[str]
 ) -> list[tuple[Attribute, Floats]]:
     """Return the columns of a file that a header does not have."""
     trained = [attribute.name for attribute in header.attributes]
-    reader = open_reader(path, dialect, Limit.of(), [*trained, *ignored])
+    reader = open_reader(path, reading, Limit.of(), [*trained, *ignored])
     if len(reader.names) <= len(trained):
         return []
     blocks, used = list(reader.blocks(header)), set(trained)

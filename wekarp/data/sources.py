@@ -15,9 +15,9 @@ import scipy.sparse
 from wekarp.data import matrices
 from wekarp.data.arff.reader import ArffReader, starts_as_arff
 from wekarp.data.block import Block, Floats, Reader, join
-from wekarp.data.dialect import Dialect
 from wekarp.data.limits import Limit
 from wekarp.data.memory import frames
+from wekarp.data.reading import Reading
 from wekarp.data.sheets.reader import SheetReader
 from wekarp.data.sheets.rows import TextRecords, WorkbookRecords
 from wekarp.data.table import Table
@@ -59,11 +59,11 @@ def path_of(data: Any) -> Path | None:
 
 
 def open_reader(
-    data: Any, dialect: Dialect, limit: Limit, trained_on: Sequence[str] = ()
+    data: Any, reading: Reading, limit: Limit, trained_on: Sequence[str] = ()
 ) -> Reader:
     """`trained_on` names the columns of the training data, if these are rows to test."""
     if (path := path_of(data)) is not None:
-        return _open_file(path, dialect, limit, trained_on)
+        return _open_file(path, reading, limit, trained_on)
     if isinstance(data, pd.DataFrame | np.ndarray | list):
         return FrameReader(frames.as_frame(data))
     if scipy.sparse.issparse(data):
@@ -80,7 +80,7 @@ def open_reader(
     )
 
 
-def _open_file(path: Path, dialect: Dialect, limit: Limit, trained_on: Sequence[str]) -> Reader:
+def _open_file(path: Path, reading: Reading, limit: Limit, trained_on: Sequence[str]) -> Reader:
     if not path.exists():
         raise DataError(f"There is no file {path}.")
     if not path.is_file():
@@ -89,16 +89,16 @@ def _open_file(path: Path, dialect: Dialect, limit: Limit, trained_on: Sequence[
     stem, suffix = split_name(path)
     if suffix in _OTHER_FORMATS:
         raise DataError(f"{path}: wekarp cannot read {suffix} files. Save it as CSV or .xlsx.")
-    file = TextFile(path, dialect.encoding, limit)
+    file = TextFile(path, reading.encoding, limit)
     if suffix == ".xlsx":
         return SheetReader(
-            WorkbookRecords(path, limit), stem, trained_on, dialect, usually_bare=False
+            WorkbookRecords(path, limit), stem, trained_on, reading, usually_bare=False
         )
     if suffix == ".arff" or starts_as_arff(file):
         return ArffReader(file)
-    records = TextRecords(file, dialect.delimiter, spaces_separate=suffix not in (".csv", ".tsv"))
+    records = TextRecords(file, reading.delimiter, spaces_separate=suffix not in (".csv", ".tsv"))
     return SheetReader(
-        records, stem, trained_on, dialect, usually_bare=suffix in (".data", ".test")
+        records, stem, trained_on, reading, usually_bare=suffix in (".data", ".test")
     )
 
 

@@ -11,16 +11,16 @@ from scipy.sparse import csr_array
 
 from wekarp.data.table import Outline, Table
 from wekarp.ensembles.adaptive_ensemble import AdaptiveProjectionEnsemble
-from wekarp.ensembles.kinds import KINDS, NEIGHBOURS, UNSCALED, Kind, Plan, Planner
+from wekarp.ensembles.auto_members import KINDS, NEIGHBOURS, UNSCALED, Kind, Plan, Planner
 from wekarp.ensembles.meta import Ensemble
 from wekarp.ensembles.validation import sample_size
+from wekarp.grid import Grid, fixed
 from wekarp.jvm.instances import Floats
 from wekarp.jvm.options import join_options
 from wekarp.jvm.projections import nearest_labels
 from wekarp.jvm.random import JavaRandom
 from wekarp.learners.base import Learner
 from wekarp.learners.parameters import SEED
-from wekarp.results.grid import Grid, fixed
 from wekarp.results.keys import SchemeKey
 from wekarp.steps.columns import check_indicators, ordered_sums
 from wekarp.steps.projections import Projection

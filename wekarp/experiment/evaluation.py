@@ -16,12 +16,12 @@ from wekarp.data.predictions import heading, prediction_lines
 from wekarp.data.table import Table
 from wekarp.errors import SchemeError
 from wekarp.files import printable
+from wekarp.grid import Grid, fixed
 from wekarp.jvm import Attribute, interruptible
 from wekarp.jvm.answers import Answers
 from wekarp.jvm.evaluation import PooledScores, seconds_text
 from wekarp.jvm.instances import Floats
 from wekarp.learners.core import TableLearner
-from wekarp.results.grid import Grid, fixed
 
 # From this many on, the Explorer does not list the attributes.
 _MANY_ATTRIBUTES = 100

@@ -3,12 +3,21 @@
 import warnings
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict
 from typing import Any
 
-from wekarp.data.dialect import Dialect
+from wekarp.data.reading import takes_reading
 from wekarp.errors import DataError, SchemeError, WekarpWarning
-from wekarp.experiment.given import (
+from wekarp.experiment.datasets import Named, load_datasets, named_things, numbered_names
+from wekarp.experiment.sweeps import scheme_label
+from wekarp.files import StrPath
+from wekarp.learners.base import Learner
+from wekarp.learners.foreign import as_learner
+from wekarp.results import Results
+from wekarp.running.runner import run_experiment
+from wekarp.running.scorers import checked_scorers
+from wekarp.splits.presplit import Divided, presplit_sets, with_test_sets
+from wekarp.splits.protocol import Protocol
+from wekarp.splits.splitters import (
     ONE_TEST_SET,
     given_protocol,
     grouped_protocol,
@@ -16,18 +25,9 @@ from wekarp.experiment.given import (
     split_by,
     splitter_protocol,
 )
-from wekarp.experiment.presplit import Divided, presplit_sets, with_test_sets
-from wekarp.experiment.runner import run_experiment
-from wekarp.experiment.scorers import checked_scorers
-from wekarp.experiment.sources import Named, load_datasets, named_things, numbered_names
-from wekarp.experiment.sweeps import scheme_label
-from wekarp.files import StrPath
-from wekarp.learners.base import Learner
-from wekarp.learners.foreign import as_learner
-from wekarp.results import Results
-from wekarp.results.protocol import Protocol
 
 
+@takes_reading
 def compare(
     schemes: Any,
     datasets: Any,
@@ -42,18 +42,11 @@ def compare(
     test: Any = None,
     presplit: bool = False,
     scoring: Any = None,
-    target: str | None = None,
-    ignore: Sequence[str] | None = None,
-    encoding: str | None = None,
-    text: Sequence[str] | None = None,
-    nominal: Sequence[str] | None = None,
-    missing: Any = None,
-    delimiter: str | None = None,
-    header: bool | None = None,
     output: StrPath | None = None,
     n_jobs: int | None = None,
     client: Any = None,
     progress: bool = False,
+    **reading: Any,
 ) -> Results:
     """Compare classifiers as WEKA's Experimenter does, with the same folds and measures.
 
@@ -118,8 +111,6 @@ def compare(
         raise DataError(f"Give either {chosen[0]} or {chosen[1]}: each decides the folds.")
     protocol = Protocol.of_flags(runs, folds, split, preserve_order, reseed)
     learners, scorers = label_learners(_flattened(schemes)), checked_scorers(scoring)
-    reading: dict[str, Any] = {"target": target, "ignore": ignore, "text": text, "nominal": nominal}
-    reading |= asdict(Dialect.of(encoding, missing, delimiter, header))
     divided: dict[str, Divided]
     if test is not None or presplit:
         divided = _divided(datasets, test, presplit, output, reading)

@@ -1,7 +1,7 @@
 """One scheme on one data set, as WEKA's Explorer evaluates it."""
 
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
@@ -10,23 +10,24 @@ from numpy.typing import NDArray
 
 from wekarp.data import as_dataset, as_test_table
 from wekarp.data.costs import cost_matrix
-from wekarp.data.dialect import Dialect
 from wekarp.data.learnable import check_learnable
+from wekarp.data.reading import Reading, takes_reading
 from wekarp.data.table import Table
 from wekarp.errors import DataError
 from wekarp.experiment.evaluation import Evaluation, HeldOut, Mode, fit_timed
-from wekarp.experiment.folds import check_divisible, partitions
 from wekarp.jvm import in_threads, interruptible
 from wekarp.jvm.evaluation import PooledScores
 from wekarp.learners.core import TableLearner
 from wekarp.learners.in_java import JavaScheme
 from wekarp.learners.jobs import thread_count
-from wekarp.results.protocol import Protocol, checked_seed
+from wekarp.splits.protocol import Protocol, checked_seed
+from wekarp.splits.weka import check_divisible, partitions
 from wekarp.steps.sharing import SharedWork
 
 _TEST_SET = "Evaluation on test set"
 
 
+@takes_reading
 def evaluate(
     scheme: Any,
     data: Any,
@@ -36,16 +37,9 @@ def evaluate(
     test: Any = None,
     seed: int = 1,
     preserve_order: bool = False,
-    target: str | None = None,
-    ignore: Sequence[str] | None = None,
-    encoding: str | None = None,
-    text: Sequence[str] | None = None,
-    nominal: Sequence[str] | None = None,
-    missing: Any = None,
-    delimiter: str | None = None,
-    header: bool | None = None,
     cost: Any = None,
     n_jobs: int | None = None,
+    **reading: Any,
 ) -> Evaluation:
     """Evaluate a classifier as WEKA's Explorer does, with the same folds and statistics.
 
@@ -85,18 +79,8 @@ def evaluate(
     compare : Several schemes on several data sets, with tests of significance.
     """
     learner = scheme if type(scheme) is JavaScheme else _as_learner(scheme)
-    dataset = as_dataset(
-        data,
-        target=target,
-        ignore=ignore,
-        encoding=encoding,
-        text=text,
-        nominal=nominal,
-        missing=missing,
-        delimiter=delimiter,
-        header=header,
-    )
-    table, dialect = dataset.table, Dialect.of(encoding, missing, delimiter, header)
+    dataset = as_dataset(data, **reading)
+    table, said = dataset.table, Reading.of(**reading)
     check_learnable(table, dataset.name)
     return evaluate_table(
         learner,
@@ -105,7 +89,7 @@ def evaluate(
         split=split,
         test=None
         if test is None
-        else as_test_table(test, table.header, dialect.over(dataset.dialect)),
+        else as_test_table(test, table.header, said.over(dataset.reading)),
         seed=seed,
         preserve_order=preserve_order,
         cost=cost,

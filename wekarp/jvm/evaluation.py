@@ -15,7 +15,7 @@ from wekarp.jvm.folds import class_column
 from wekarp.jvm.header import Header
 from wekarp.jvm.instances import from_java, to_instances, to_java
 from wekarp.jvm.model import JavaModel
-from wekarp.results.by_class import BY_CLASS, by_class_text
+from wekarp.measures.counts import BY_CLASS, by_class_text
 
 _SERIALIZED_SIZE = "weka.experiment.SerializedSize"
 _OF_LABELS = re.compile(

@@ -16,8 +16,8 @@ from typing import Any
 
 import numpy as np
 
-from wekarp.data.dialect import USUAL, Dialect
 from wekarp.data.limits import Limit
+from wekarp.data.reading import USUAL, Reading
 from wekarp.errors import DataError, JavaError, SchemeError, WekarpWarning
 from wekarp.files import StrPath, check_output, replacing
 from wekarp.jvm import OUT_OF_MEMORY, Attribute, Header, versions
@@ -52,7 +52,7 @@ class StoredModel:
     estimator: Learner
     ignored: tuple[str, ...]
     """The training file's columns that were left out."""
-    dialect: Dialect = USUAL
+    reading: Reading = USUAL
 
 
 def save_model(estimator: Any, path: StrPath) -> None:
@@ -97,7 +97,7 @@ def check_storable(learner: Learner) -> str:
 
 
 def write_model(
-    estimator: Any, path: StrPath, ignored: Sequence[str] = (), dialect: Dialect = USUAL
+    estimator: Any, path: StrPath, ignored: Sequence[str] = (), reading: Reading = USUAL
 ) -> None:
     check_output(path)
     learner = as_learner(estimator)
@@ -113,7 +113,7 @@ def write_model(
             "scheme": scheme,
             "versions": versions() | {"numpy": np.__version__},
             "ignored": list(ignored),
-            "dialect": asdict(dialect),
+            "dialect": reading.said(),
             "header": header,
             "headers": [asdict(each) for each in writer.headers],
             "estimator": stored,
@@ -169,8 +169,8 @@ def _read_archive(archive: zipfile.ZipFile, path: StrPath) -> StoredModel:
     estimator = _Reader(archive, manifest["headers"], path).decoded(manifest["estimator"])
     if not estimator.__sklearn_is_fitted__():
         raise ValueError("its estimator is not fitted")
-    dialect = Dialect.of(**manifest.get("dialect", {}))
-    return StoredModel(estimator, tuple(map(str, manifest["ignored"])), dialect)
+    reading = Reading.of(**manifest.get("dialect", {}))
+    return StoredModel(estimator, tuple(map(str, manifest["ignored"])), reading)
 
 
 def _foreign(path: StrPath, start: bytes) -> DataError:

@@ -1,14 +1,14 @@
 """WEKA's own .model files: a serialised classifier, and then its training header."""
 
 import json
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from wekarp.data import Dataset
-from wekarp.data.dialect import USUAL, Dialect
 from wekarp.data.limits import Limit
+from wekarp.data.reading import USUAL, Reading
 from wekarp.errors import DataError, JavaError, SchemeError
 from wekarp.files import StrPath, replacing
 from wekarp.jvm import OUT_OF_MEMORY, versions
@@ -32,14 +32,14 @@ def twin_of(learner: Learner) -> WekaClassifier:
 def write_weka_model(twin: WekaClassifier, path: StrPath, dataset: Dataset) -> None:
     columns = (replace(a, labels=()) if a.kind == "string" else a for a in twin.header_.attributes)
     header, note = replace(twin.header_, attributes=tuple(columns)), ""
-    if dataset.ignored or dataset.dialect != USUAL:
-        note = json.dumps({"ignored": dataset.ignored, "dialect": asdict(dataset.dialect)})
+    if dataset.ignored or dataset.reading != USUAL:
+        note = json.dumps({"ignored": dataset.ignored, "dialect": dataset.reading.said()})
     with replacing(path) as scratch:
         scratch.write_bytes(weka_model_bytes(twin.model_, header, note))
 
 
-def open_weka_model(path: StrPath) -> tuple[WekaClassifier, tuple[str, ...], Dialect]:
-    """Also return the ignored columns and the dialect, if wekarp wrote the file."""
+def open_weka_model(path: StrPath) -> tuple[WekaClassifier, tuple[str, ...], Reading]:
+    """Also return the ignored columns and the reading, if wekarp wrote the file."""
     limit, size = Limit.of(), Path(path).stat().st_size
     if size > limit.text:
         raise limit.refusal(path, f"it has {size:,} bytes")
@@ -47,7 +47,7 @@ def open_weka_model(path: StrPath) -> tuple[WekaClassifier, tuple[str, ...], Dia
         model, header, note = read_weka_model(Path(path).read_bytes())
         learner = WekaClassifier(model.scheme())
         noted = json.loads(note) if note.startswith('{"ignored"') else {"ignored": []}
-        dialect = Dialect.of(**noted.get("dialect", {}))
+        reading = Reading.of(**noted.get("dialect", {}))
     except (JavaError, ValueError, TypeError) as error:
         if isinstance(error, JavaError) and error.java_class in ("", OUT_OF_MEMORY):
             raise
@@ -62,7 +62,7 @@ def open_weka_model(path: StrPath) -> tuple[WekaClassifier, tuple[str, ...], Dia
     learner.model_, learner.header_ = model, header
     learner.class_counts_ = np.ones(len(header.classes), np.intp)
     learner.labels_, learner.has_names_, learner.seed_ = None, True, None
-    return learner, tuple(map(str, noted["ignored"])), dialect
+    return learner, tuple(map(str, noted["ignored"])), reading
 
 
 def java_cause(error: Exception) -> str:

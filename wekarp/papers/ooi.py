@@ -6,11 +6,11 @@ from dataclasses import replace
 import pandas as pd
 
 from wekarp import stats
+from wekarp.grid import Cell, Grid, Row, fixed
 from wekarp.papers.paper import Column, Paper, published
 from wekarp.papers.reproduction import Reproduction
 from wekarp.papers.tables import coverage, gap, listed, signed
-from wekarp.results.grid import Cell, Grid, Row, fixed
-from wekarp.results.protocol import Protocol
+from wekarp.splits.protocol import Protocol
 from wekarp.stats.outcome import Tally, format_p
 
 NB, RLO = "NB", "RLO"

@@ -12,15 +12,15 @@ import pandas as pd
 from wekarp.data import Dataset, as_dataset, data_files
 from wekarp.data.sources import split_name
 from wekarp.errors import DataError, WekarpError, WekarpWarning
-from wekarp.experiment.folds import check_divisible
-from wekarp.experiment.runner import run_experiment
+from wekarp.grid import fixed
 from wekarp.learners.foreign import as_learner
+from wekarp.measures.names import DEFAULT_METRIC
 from wekarp.papers.catalogue import cache_folder, catalogue
 from wekarp.papers.fingerprint import Fingerprint
 from wekarp.papers.paper import Accuracy, Paper, PrintedRow
 from wekarp.results import Results
-from wekarp.results.grid import fixed
-from wekarp.results.measures import DEFAULT_METRIC
+from wekarp.running.runner import run_experiment
+from wekarp.splits.weka import check_divisible
 
 
 @dataclass(frozen=True)

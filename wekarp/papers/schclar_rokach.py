@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import pandas as pd
 
 from wekarp import stats
+from wekarp.grid import Cell, Grid, Row, fixed
 from wekarp.papers.catalogue import catalogue
 from wekarp.papers.paper import Accuracy, Column, Paper, PrintedRow
 from wekarp.papers.reproduction import Reproduction
 from wekarp.papers.tables import coverage, gap, listed, shown, signed
-from wekarp.results.grid import Cell, Grid, Row, fixed
-from wekarp.results.protocol import Protocol
+from wekarp.splits.protocol import Protocol
 from wekarp.stats.across import SignedRanks
 from wekarp.stats.outcome import Outcome, format_p
 

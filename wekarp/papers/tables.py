@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Sequence
 
+from wekarp.grid import Grid, fixed
 from wekarp.papers.paper import Accuracy
 from wekarp.papers.reproduction import Reproduction
 from wekarp.report import render
 from wekarp.report.sections import key
-from wekarp.results.grid import Grid, fixed
 
 
 def shown(accuracy: Accuracy) -> str:

@@ -9,8 +9,8 @@ from matplotlib.ticker import MaxNLocator
 
 from wekarp import diagnostics
 from wekarp.data.table import Table
-from wekarp.ensembles.members import opened
 from wekarp.errors import SchemeError
+from wekarp.inspection.members import opened
 from wekarp.plots.style import GREY, PALETTE, axes_for, detached_axes
 
 

@@ -7,9 +7,9 @@ from matplotlib.axes import Axes
 
 from wekarp import stats
 from wekarp.errors import DataError
+from wekarp.grid import fixed
 from wekarp.plots.style import GREY, PALETTE, Size, axes_for, plain
 from wekarp.results import Results
-from wekarp.results.grid import fixed
 from wekarp.stats.across import Nemenyi
 
 # Heights, in lines of text below the axis of ranks.

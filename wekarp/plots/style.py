@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from wekarp.files import StrPath, replacing
-from wekarp.results.grid import one_line
+from wekarp.grid import one_line
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart, less the faint yellow.
 PALETTE = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")

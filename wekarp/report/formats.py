@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterable
 from rich.cells import cell_len
 
 from wekarp.files import spreadsheet_text
+from wekarp.grid import Cell, Grid, one_line
 from wekarp.report.latex import PREAMBLE, latex
-from wekarp.results.grid import Cell, Grid, one_line
 
 _MARKDOWN_SYNTAX = re.compile(r"[\\`*_\[\]|$~#&]|(?<=\w):(?=//)")
 

@@ -6,7 +6,7 @@ import unicodedata
 import warnings
 
 from wekarp.errors import WekarpWarning
-from wekarp.results.grid import Cell, Grid, one_line
+from wekarp.grid import Cell, Grid, one_line
 
 PREAMBLE = (
     r"% Needs \usepackage{booktabs}. With \usepackage{graphicx}, a wide table shrinks to fit."

@@ -7,13 +7,13 @@ from collections.abc import Sequence
 import jinja2
 
 from wekarp.errors import DataError
+from wekarp.grid import Grid
 from wekarp.plots.style import as_svg
 from wekarp.report import sections
 from wekarp.report.figures import Plot, plan
 from wekarp.results import Results
 from wekarp.results.analysis import Analysis
-from wekarp.results.grid import Grid
-from wekarp.results.protocol import Protocol
+from wekarp.splits.protocol import Protocol
 from wekarp.version import __version__
 
 

@@ -4,12 +4,12 @@ from typing import Any
 
 from wekarp import stats
 from wekarp.errors import DataError
+from wekarp.grid import Cell, Grid, Row, fixed
+from wekarp.measures.names import DEFAULT_METRIC, in_words
 from wekarp.results import Results
 from wekarp.results.analysis import Analysis, Score
-from wekarp.results.grid import Cell, Grid, Row, fixed
 from wekarp.results.keys import TEST_ROWS
-from wekarp.results.measures import DEFAULT_METRIC, in_words
-from wekarp.results.protocol import Protocol
+from wekarp.splits.protocol import Protocol
 from wekarp.stats.estimates import Posterior
 from wekarp.stats.outcome import Outcome, format_p
 

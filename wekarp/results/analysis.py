@@ -10,7 +10,7 @@ import pandas as pd
 from wekarp import stats
 from wekarp.errors import DataError
 from wekarp.files import printable
-from wekarp.results.grid import Cell, Grid, Row, fixed
+from wekarp.grid import Cell, Grid, Row, fixed
 from wekarp.results.keys import TEST_ROWS, TRAINING_ROWS, Failure
 from wekarp.results.scoring import Measure
 from wekarp.stats.estimates import Posterior

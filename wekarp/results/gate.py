@@ -6,10 +6,10 @@ from typing import Any
 
 from wekarp.errors import DataError
 from wekarp.files import StrPath, printable
-from wekarp.results.grid import Cell, Grid, Row, fixed
+from wekarp.grid import Cell, Grid, Row, fixed
 from wekarp.results.merge import load_results
-from wekarp.results.protocol import Protocol
 from wekarp.results.table import Results
+from wekarp.splits.protocol import Protocol
 from wekarp.stats.inputs import check_not_negative
 
 # Below these, a difference is one of rounding: in our sums, or in the Experimenter's six decimals.

@@ -21,9 +21,9 @@ from wekarp.results.keys import (
     short_labels,
     unused_name,
 )
-from wekarp.results.protocol import Protocol
 from wekarp.results.table import Results
 from wekarp.results.weka_files import escape
+from wekarp.splits.protocol import Protocol
 
 _WEKA_STEPS = 1e6  # In a unit: the Experimenter writes six decimals to ARFF.
 

@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 
 from wekarp.errors import DataError, WekarpWarning
-from wekarp.results import by_class
-from wekarp.results.by_class import BY_CLASS, OF_ONE_CLASS, Counts
+from wekarp.measures import counts as by_class
+from wekarp.measures.counts import BY_CLASS, OF_ONE_CLASS, Counts
+from wekarp.measures.names import DEFAULT_METRIC, TIMES, in_words, lower_is_better, placeholders
 from wekarp.results.keys import TEST_ROWS, TRAINING_ROWS
-from wekarp.results.measures import DEFAULT_METRIC, TIMES, in_words, lower_is_better, placeholders
 
 Entry = Mapping[str, Any]
 """What a recipe says of a data set."""

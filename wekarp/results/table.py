@@ -7,12 +7,12 @@ from typing import Any
 import pandas as pd
 
 from wekarp.errors import DataError
+from wekarp.measures.counts import BY_CLASS
+from wekarp.measures.names import find_metric
 from wekarp.results.analysis import Analysis
-from wekarp.results.by_class import BY_CLASS
 from wekarp.results.keys import ROW_KEYS, Failure, SchemeKey
-from wekarp.results.measures import find_metric
-from wekarp.results.protocol import Protocol
 from wekarp.results.scoring import Measure, scored, warn_of_undefined
+from wekarp.splits.protocol import Protocol
 
 _POOLED = "pooled runs all test the same rows, so it finds differences too readily"
 

@@ -11,9 +11,9 @@ import pandas as pd
 
 from wekarp.errors import DataError
 from wekarp.files import unknown_encoding
-from wekarp.results.by_class import BY_CLASS
+from wekarp.measures.counts import BY_CLASS
+from wekarp.measures.names import DEFAULT_METRIC, TIMES
 from wekarp.results.keys import TEST_ROWS, TRAINING_ROWS
-from wekarp.results.measures import DEFAULT_METRIC, TIMES
 
 DATASET, RUN, FOLD = "Key_Dataset", "Key_Run", "Key_Fold"
 SCHEME = ["Key_Scheme", "Key_Scheme_options", "Key_Scheme_version_ID"]

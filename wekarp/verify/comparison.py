@@ -3,7 +3,7 @@
 from itertools import groupby
 
 from wekarp.experiment.evaluation import Evaluation
-from wekarp.results.grid import Grid
+from wekarp.grid import Grid
 from wekarp.verify.buffer import (
     BY_CLASS,
     MATRIX,

@@ -13,18 +13,18 @@ import pandas as pd
 
 from wekarp.data.table import Table
 from wekarp.errors import DataError
-from wekarp.experiment.batches import measure_cells
-from wekarp.experiment.folds import partitions
+from wekarp.grid import Grid, fixed
 from wekarp.jvm.classes import serial_version
 from wekarp.learners.base import Learner
 from wekarp.learners.foreign import as_learner
 from wekarp.results import Results, SchemeKey
-from wekarp.results.grid import Grid, fixed
-from wekarp.results.protocol import Protocol
+from wekarp.running.batches import measure_cells
+from wekarp.splits.protocol import Protocol
+from wekarp.splits.weka import partitions
 from wekarp.verify.causes import OTHER_ROWS, other_version
+from wekarp.verify.data_files import Choices, DataFiles, Source, class_index, replayed
 from wekarp.verify.filters import with_class
 from wekarp.verify.safety import check_harmless
-from wekarp.verify.sources import Choices, DataFiles, Source, class_index, replayed
 from wekarp.verify.verdict import DIFFERS, Verdict
 
 _SIZES = ["Number_of_training_instances", "Number_of_testing_instances"]

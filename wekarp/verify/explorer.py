@@ -18,9 +18,9 @@ from wekarp.learners.foreign import as_learner
 from wekarp.verify.buffer import SavedRun, outline
 from wekarp.verify.causes import class_mismatch, figure_causes, shape_mismatch
 from wekarp.verify.comparison import Comparison
+from wekarp.verify.data_files import Choices, DataFiles, Source, class_index, replayed
 from wekarp.verify.filters import with_class
 from wekarp.verify.safety import check_harmless
-from wekarp.verify.sources import Choices, DataFiles, Source, class_index, replayed
 from wekarp.verify.verdict import Verdict
 
 LIKELY_SEEDS = (*range(1, 21), 0, 42, 100, 123, 1000, 1234, 12345)
@@ -146,7 +146,7 @@ def _rerun(run: SavedRun, learner: Learner, setting: Setting, choices: Choices) 
     check_learnable(table, str(setting.source.path))
     test = table if run.tests_on_training_data else None
     if run.has_test_set:
-        test = as_test_table(choices.test, table.header, choices.dialect)
+        test = as_test_table(choices.test, table.header, choices.reading)
     return evaluate_table(
         learner,
         table,

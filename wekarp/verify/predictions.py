@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wekarp.experiment.evaluation import HeldOut
-from wekarp.results.grid import Grid, fixed
+from wekarp.grid import Grid, fixed
 from wekarp.verify.buffer import NUMBER, outline, plain_number
 from wekarp.verify.verdict import DIFFERS
 

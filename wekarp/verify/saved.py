@@ -7,7 +7,7 @@ from pathlib import Path
 from wekarp.errors import DataError, WekarpError
 from wekarp.jvm.saved import warnings_once
 from wekarp.results.folder import read_results
-from wekarp.results.protocol import checked_seed
+from wekarp.splits.protocol import checked_seed
 from wekarp.verify.buffer import (
     COMMAND_LINE_HEADING,
     RUN_HEADING,
@@ -15,9 +15,9 @@ from wekarp.verify.buffer import (
     read_run,
     run_texts,
 )
+from wekarp.verify.data_files import Choices, DataFiles
 from wekarp.verify.experimenter import check_folds, saved_folds
 from wekarp.verify.explorer import Progress, check_run
-from wekarp.verify.sources import Choices, DataFiles
 from wekarp.verify.verdict import Verdict
 
 Check = tuple[str, Callable[[], Verdict]]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from wekarp.results.grid import Grid, one_line
+from wekarp.grid import Grid, one_line
 
 DIFFERS = "<- differs"
 

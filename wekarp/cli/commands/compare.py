@@ -9,17 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from wekarp.cli import running
-from wekarp.cli.options import (
-    Delimiter,
-    Encoding,
-    HasHeader,
-    Ignore,
-    Missing,
-    Nominal,
-    Target,
-    Text,
-    Traceback,
-)
+from wekarp.cli.options import Traceback, reads_tables
 from wekarp.errors import DataError
 
 DEFAULT_SCHEMES = (
@@ -31,6 +21,7 @@ DEFAULT_SCHEMES = (
 )
 
 
+@reads_tables
 def compare(
     data: Annotated[
         list[Path],
@@ -87,34 +78,27 @@ def compare(
         list[str] | None,
         typer.Option(metavar="NAME", help="Also measure with this scikit-learn scorer."),
     ] = None,
-    target: Target = None,
-    ignore: Ignore = None,
-    encoding: Encoding = None,
-    nominal: Nominal = None,
-    missing: Missing = None,
-    delimiter: Delimiter = None,
-    header: HasHeader = None,
-    text: Text = None,
     output: running.Output = None,
     jobs: running.Jobs = -1,
     scheduler: running.Scheduler = None,
     traceback: Traceback = False,
+    **reading: Any,
 ) -> None:
     """Compare classifiers on data sets, as WEKA's Experimenter does."""
     from wekarp.cli.own_code import typed_scheme
     from wekarp.experiment import experimenter
 
-    design: dict[str, Any] = {"runs": runs, "folds": folds, "split": split, "target": target}
+    design: dict[str, Any] = {"runs": runs, "folds": folds, "split": split}
     design["preserve_order"] = preserve_order
     datasets: list[Any] = data
     if data[0].suffix.lower() in (".xml", ".exp"):
         from wekarp.verify.setups import read_setup
 
-        if schemes or any(design.values()):
+        if schemes or any(design.values()) or "target" in reading:
             raise DataError(
                 f"{data[0]} sets the schemes, class and protocol; leave out such flags."
             )
-        setup = read_setup(data[0], data[1:], encoding)
+        setup = read_setup(data[0], data[1:], reading.get("encoding"))
         learners = experimenter.label_learners([(None, each) for each in setup.schemes])
         datasets, design = setup.datasets, setup.design
     else:
@@ -126,18 +110,12 @@ def compare(
             _swept(learners, sweep) if sweep else learners,
             datasets,
             **design,
+            **reading,
             reseed=reseed,
             groups=groups,
             test=test or None,
             presplit=presplit,
             scoring=scoring or None,
-            ignore=ignore,
-            encoding=encoding,
-            text=text,
-            nominal=nominal,
-            missing=missing,
-            delimiter=delimiter,
-            header=header,
             output=output,
             n_jobs=jobs,
             client=scheduler,

@@ -4,28 +4,18 @@ import json
 import re
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from wekarp.cli import running
-from wekarp.cli.options import (
-    Delimiter,
-    Encoding,
-    HasHeader,
-    Ignore,
-    Missing,
-    Nominal,
-    Scheme,
-    Target,
-    Text,
-    Traceback,
-)
+from wekarp.cli.options import Scheme, Traceback, reads_tables
 from wekarp.files import check_output
 
 _IN_PYTHON = re.compile("Ensemble|TopFeaturesClassifier|:")
 
 
+@reads_tables
 def evaluate(
     data: Annotated[Path, typer.Argument(metavar="DATA", help="The data file.")],
     scheme: Scheme,
@@ -50,14 +40,6 @@ def evaluate(
             "--jobs", "-j", metavar="N", help="The number of threads, or -1 for one on each core."
         ),
     ] = 1,
-    target: Target = None,
-    ignore: Ignore = None,
-    encoding: Encoding = None,
-    nominal: Nominal = None,
-    missing: Missing = None,
-    delimiter: Delimiter = None,
-    header: HasHeader = None,
-    text: Text = None,
     predictions: Annotated[
         Path | None,
         typer.Option(metavar="OUT.csv", help="Write each test row's prediction to this file."),
@@ -72,6 +54,7 @@ def evaluate(
         ),
     ] = None,
     traceback: Traceback = False,
+    **reading: Any,
 ) -> None:
     """Evaluate one classifier on one data set, as WEKA's Explorer does."""
     check_output(predictions, data, test)
@@ -89,17 +72,7 @@ def evaluate(
     # A scheme that is wholly WEKA's is spared the import of scikit-learn.
     is_plain = is_wekas() and plots is None and not _IN_PYTHON.search(scheme)
     learner = JavaScheme(scheme) if is_plain else typed_scheme(scheme)
-    dataset = as_dataset(
-        data,
-        target=target,
-        ignore=ignore,
-        encoding=encoding,
-        text=text,
-        nominal=nominal,
-        missing=missing,
-        delimiter=delimiter,
-        header=header,
-    )
+    dataset = as_dataset(data, **reading)
     with short_failures(learner):
         result = explorer.evaluate(
             learner,
@@ -109,7 +82,7 @@ def evaluate(
             test=test,
             seed=seed,
             preserve_order=preserve_order,
-            encoding=encoding,
+            encoding=reading.get("encoding"),
             cost=cost,
             n_jobs=jobs,
         )
@@ -121,7 +94,7 @@ def evaluate(
                 print(f"To paste into WEKA's GUI: {result.scheme}", file=sys.stderr)
     if predictions is not None:
         carried = unused_columns(
-            test or data, dataset.dialect, dataset.table.header, dataset.ignored
+            test or data, dataset.reading, dataset.table.header, dataset.ignored
         )
         with writing_text(predictions) as file:
             file.write(result.predictions_text(carried))

@@ -3,14 +3,15 @@
 import sys
 from contextlib import nullcontext
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from wekarp.cli.options import Delimiter, Encoding, HasHeader, Missing
+from wekarp.cli.options import reads_tables
 from wekarp.files import check_output
 
 
+@reads_tables
 def predict(
     model: Annotated[
         Path, typer.Argument(metavar="MODEL", help="A file that train wrote, or WEKA's .model.")
@@ -27,14 +28,11 @@ def predict(
             help="The file to write, as CSV or TSV.  [default: CSV on standard output]",
         ),
     ] = None,
-    encoding: Encoding = None,
-    missing: Missing = None,
-    delimiter: Delimiter = None,
-    header: HasHeader = None,
+    **reading: Any,
 ) -> None:
     """Label new rows with a saved model, and give each class's probability."""
-    from wekarp.data.dialect import Dialect
     from wekarp.data.predictions import delimiter_for, predictions_text
+    from wekarp.data.reading import Reading
     from wekarp.data.writing import writing_text
     from wekarp.models import read_model
 
@@ -42,9 +40,9 @@ def predict(
     between = delimiter_for(output)
     stored = read_model(model)
     learner = stored.estimator
-    dialect = Dialect.of(encoding, missing, delimiter, header).over(stored.dialect)
+    said = Reading.of(**reading).over(stored.reading)
     text = predictions_text(
-        data, dialect, learner.header_, stored.ignored, learner.table_distributions, between
+        data, said, learner.header_, stored.ignored, learner.table_distributions, between
     )
     with nullcontext(sys.stdout) if output is None else writing_text(output) as file:
         file.writelines(text)

@@ -1,15 +1,16 @@
 """wekarp rank"""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from wekarp.cli.options import Delimiter, Encoding, HasHeader, Ignore, Missing, Nominal, Target
+from wekarp.cli.options import reads_tables
 
 _COLUMNS = {"t-test": ("Mean |t|", "Mean p"), "anova": ("F", "p")}
 
 
+@reads_tables
 def rank(
     data: Annotated[Path, typer.Argument(metavar="DATA", help="The data file.")],
     ranker: Annotated[
@@ -24,32 +25,17 @@ def rank(
     form: Annotated[
         str, typer.Option("--format", metavar="NAME", help="text, markdown, csv or latex.")
     ] = "text",
-    target: Target = None,
-    ignore: Ignore = None,
-    encoding: Encoding = None,
-    nominal: Nominal = None,
-    missing: Missing = None,
-    delimiter: Delimiter = None,
-    header: HasHeader = None,
+    **reading: Any,
 ) -> None:
     """List a data set's features, best first, as TopFeaturesClassifier ranks them."""
     from wekarp.data import as_dataset
     from wekarp.data.learnable import check_learnable, refuse_text
+    from wekarp.grid import Grid
     from wekarp.report import render
-    from wekarp.results.grid import Grid
     from wekarp.steps.ranking import full_ranker, rank_features
 
     ranker = full_ranker(ranker)
-    table = as_dataset(
-        data,
-        target=target,
-        ignore=ignore,
-        encoding=encoding,
-        nominal=nominal,
-        missing=missing,
-        delimiter=delimiter,
-        header=header,
-    ).table
+    table = as_dataset(data, **reading).table
     check_learnable(table)
     refuse_text(table.header)
     order, scores, p_values = rank_features(table, ranker)

@@ -2,25 +2,15 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from wekarp.cli.options import (
-    Delimiter,
-    Encoding,
-    HasHeader,
-    Ignore,
-    Missing,
-    Nominal,
-    Scheme,
-    Target,
-    Text,
-    Traceback,
-)
+from wekarp.cli.options import Scheme, Traceback, reads_tables
 from wekarp.files import check_output
 
 
+@reads_tables
 def train(
     data: Annotated[Path, typer.Argument(metavar="DATA", help="The data file.")],
     scheme: Scheme,
@@ -33,15 +23,8 @@ def train(
             help="The model file to write; WEKA's own kind if it ends in .model.",
         ),
     ],
-    target: Target = None,
-    ignore: Ignore = None,
-    encoding: Encoding = None,
-    nominal: Nominal = None,
-    missing: Missing = None,
-    delimiter: Delimiter = None,
-    header: HasHeader = None,
-    text: Text = None,
     traceback: Traceback = False,
+    **reading: Any,
 ) -> None:
     """Train a classifier on all of a data set, and save it for predict."""
     from wekarp.cli.own_code import typed_scheme
@@ -56,23 +39,13 @@ def train(
     learner = typed_scheme(scheme)
     check_storable(learner)
     twin = twin_of(learner) if output.suffix.lower() == ".model" else None
-    dataset = as_dataset(
-        data,
-        target=target,
-        ignore=ignore,
-        encoding=encoding,
-        text=text,
-        nominal=nominal,
-        missing=missing,
-        delimiter=delimiter,
-        header=header,
-    )
+    dataset = as_dataset(data, **reading)
     table = dataset.table
     check_learnable(table, dataset.name)
     learner.check_data(table.outline)
     if twin is None:
         fitted = interruptible(lambda: learner.fit_table(table))
-        write_model(fitted, output, dataset.ignored, dataset.dialect)
+        write_model(fitted, output, dataset.ignored, dataset.reading)
     else:
         write_weka_model(interruptible(lambda: twin.fit_table(table)), output, dataset)
         if OUR_JAVA_CLASSES.search(twin.scheme):

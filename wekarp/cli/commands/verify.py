@@ -3,16 +3,17 @@
 import sys
 from collections import Counter
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from wekarp.cli.options import Delimiter, Encoding, HasHeader, Missing, Nominal
+from wekarp.cli.options import reads_tables
 
 DIFFERENT, NOT_CHECKED = 1, 2
 _SEARCHED = "  [default: searched for]"
 
 
+@reads_tables
 def verify(
     saved: Annotated[
         Path,
@@ -28,14 +29,6 @@ def verify(
     seed: Annotated[
         int | None,
         typer.Option(metavar="N", help=f"The Explorer's seed for folds or a split.{_SEARCHED}"),
-    ] = None,
-    target: Annotated[
-        str | None,
-        typer.Option(
-            "--class",
-            metavar="NAME",
-            help=f"The class: its name, its number from 1, first or last.{_SEARCHED}",
-        ),
     ] = None,
     preserve_order: Annotated[
         bool | None,
@@ -62,23 +55,21 @@ def verify(
     folds: Annotated[
         int | None, typer.Option(metavar="N", help="Its number of folds (-x).  [default: 10]")
     ] = None,
-    encoding: Encoding = None,
-    nominal: Nominal = None,
-    missing: Missing = None,
-    delimiter: Delimiter = None,
-    header: HasHeader = None,
+    **reading: Any,
 ) -> None:
     """Rerun what WEKA's Explorer or Experimenter saved, and compare the figures.
 
     The exit status is 0 if they agree, 1 if they differ, and 2 if something could not be checked.
     """
-    from wekarp.data.dialect import Dialect
-    from wekarp.results.grid import one_line
+    from wekarp.data.reading import Reading
+    from wekarp.grid import one_line
+    from wekarp.verify.data_files import Choices
     from wekarp.verify.saved import verify_saved
-    from wekarp.verify.sources import Choices
 
-    dialect = Dialect.of(encoding, missing, delimiter, header)
-    choices = Choices(seed, target, preserve_order, split, test, dialect, nominal, scheme, folds)
+    target = reading.pop("target", None)  # Without it, the class is searched for.
+    choices = Choices(
+        seed, target, preserve_order, split, test, Reading.of(**reading), scheme, folds
+    )
     outcomes: Counter[str] = Counter()
     for title, verdict in verify_saved(saved, data, choices, _tell):
         outcomes[verdict.outcome] += 1

@@ -11,8 +11,8 @@ import pandas as pd
 
 from wekarp.data import matrices, spelling
 from wekarp.data.block import VALUES_PER_BLOCK, Block, Floats, join, recode
-from wekarp.data.dialect import Dialect
 from wekarp.data.memory.frames import default_names, respelt
+from wekarp.data.reading import Reading
 from wekarp.data.sheets.columns import TextColumn, Typed, not_a_date, not_a_number
 from wekarp.data.sheets.layout import find_layout
 from wekarp.data.sheets.rows import SAMPLE_ROWS, TextRecords, WorkbookRecords
@@ -37,27 +37,27 @@ class SheetReader:
         records: TextRecords | WorkbookRecords,
         relation: str,
         trained_on: Sequence[str],
-        dialect: Dialect,
+        reading: Reading,
         *,
         usually_bare: bool,
     ) -> None:
         self._records, self._trained_on, self.relation = records, trained_on, relation
         self._mark: str | None = None
-        self._said = dialect.missing
+        self._said = reading.missing
         self._missing = spelling.MISSING if self._said is None else frozenset(["", *self._said])
         self._class_words: Counter[str] = Counter()
         self.nominal: set[int] = set()
         sample = list(islice(records, SAMPLE_ROWS))
         if not sample:
             raise self._fault(1, "the file is empty. Save or copy it again.")
-        self._layout = find_layout(sample, trained_on, dialect.header, usually_bare=usually_bare)
+        self._layout = find_layout(sample, trained_on, reading.header, usually_bare=usually_bare)
         self.names = self._layout.names
         if repeated := [name for name, count in Counter(self.names).items() if count > 1]:
             message = f"more than one column is named {listed(repeated)}. Rename them."
             raise self._fault(self._layout.first_row - 1, message)
         last = sample[-1][1]
         if (
-            dialect.delimiter is None
+            reading.delimiter is None
             and len(self.names) == 1 < len(last)
             and last[0].count(",") > 1
         ):
@@ -66,7 +66,7 @@ class SheetReader:
                 f"the rows end in {records.delimiter!r}, but commas seem to part their values. "
                 f"Remove the closing {records.delimiter!r}, or give --delimiter.",
             )
-        if self._layout.header is None and not usually_bare and dialect.header is None:
+        if self._layout.header is None and not usually_bare and reading.header is None:
             warnings.warn(
                 f"{self._place(self._layout.first_row)}: this looks like data, not names, so the "
                 "columns are called att1, att2 and so on. To name them, add a header row; to say "

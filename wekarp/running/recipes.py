@@ -13,13 +13,13 @@ from wekarp.data import Dataset, matrices
 from wekarp.data.limits import DEFAULT_MAX_VALUES
 from wekarp.data.table import Table
 from wekarp.errors import SchemeError
-from wekarp.experiment.scorers import Scorers
 from wekarp.files import as_text
 from wekarp.jvm import versions
 from wekarp.learners.base import Learner
 from wekarp.learners.core import with_bases
 from wekarp.learners.provenance import provenance
-from wekarp.results.protocol import Protocol
+from wekarp.running.scorers import Scorers
+from wekarp.splits.protocol import Protocol
 from wekarp.version import ANSWERS, EXTREME_ANSWERS
 
 Recipe = dict[str, Any]

@@ -9,7 +9,7 @@ from support import ARFF, SAMPLES
 
 import wekarp
 from wekarp.experiment import recipes, runner
-from wekarp.experiment.store import STORE_FILE, Store
+from wekarp.running.store import STORE_FILE, Store
 
 IRIS, WINE = ARFF / "iris.arff", ARFF / "wine.arff"
 

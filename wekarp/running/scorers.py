@@ -11,7 +11,7 @@ from wekarp.errors import DataError
 from wekarp.jvm.evaluation import measure_names
 from wekarp.learners.base import Learner
 from wekarp.learners.foreign import SklearnLearner
-from wekarp.results.by_class import BY_CLASS
+from wekarp.measures.counts import BY_CLASS
 from wekarp.results.keys import ROW_KEYS
 from wekarp.steps.plugins import typed_classes, typed_labels
 

@@ -13,24 +13,24 @@ import pandas as pd
 
 from wekarp.data import Dataset
 from wekarp.errors import DataError
-from wekarp.experiment import store
-from wekarp.experiment.batches import Batch, Cell, Measures, Outcome, Pair
-from wekarp.experiment.cluster import ClusterPool
-from wekarp.experiment.folds import check_divisible
-from wekarp.experiment.given import Folds, digest
-from wekarp.experiment.machine import share_memory
-from wekarp.experiment.pools import Pool, SerialPool, WorkerPool
-from wekarp.experiment.progress import Meter
-from wekarp.experiment.recipes import Recipe, SchemeRecipe, answers_version, describe_data
-from wekarp.experiment.schedule import Schedule
-from wekarp.experiment.scorers import Scorers
 from wekarp.files import StrPath
 from wekarp.jvm import versions
 from wekarp.learners.base import Learner
 from wekarp.learners.jobs import job_count
 from wekarp.results import Failure, Results, write_results
 from wekarp.results.folder import prepare_folder
-from wekarp.results.protocol import Protocol
+from wekarp.running import store
+from wekarp.running.batches import Batch, Cell, Measures, Outcome, Pair
+from wekarp.running.cluster import ClusterPool
+from wekarp.running.machine import share_memory
+from wekarp.running.pools import Pool, SerialPool, WorkerPool
+from wekarp.running.progress import Meter
+from wekarp.running.recipes import Recipe, SchemeRecipe, answers_version, describe_data
+from wekarp.running.schedule import Schedule
+from wekarp.running.scorers import Scorers
+from wekarp.splits.protocol import Protocol
+from wekarp.splits.splitters import Folds, digest
+from wekarp.splits.weka import check_divisible
 
 _TICK_SECONDS = 0.25
 

@@ -15,11 +15,11 @@ import cloudpickle
 
 from wekarp.data.table import Table
 from wekarp.errors import WekarpError, WekarpWarning
-from wekarp.experiment.batches import Batch, FoldRunner, Outcome
-from wekarp.experiment.pools import Reply
-from wekarp.experiment.schedule import Schedule
 from wekarp.jvm import configure_jvm, jvm_settings, versions
 from wekarp.learners.provenance import library_version, provenance
+from wekarp.running.batches import Batch, FoldRunner, Outcome
+from wekarp.running.pools import Reply
+from wekarp.running.schedule import Schedule
 
 _SECONDS_BETWEEN_COUNTS = 2
 _SECONDS_TO_CONNECT = 10

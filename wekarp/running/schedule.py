@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from wekarp.experiment.batches import Cell, Pair
+from wekarp.running.batches import Cell, Pair
 
 
 @dataclass

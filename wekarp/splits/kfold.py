@@ -12,7 +12,7 @@ from sklearn.utils import check_consistent_length, column_or_1d
 
 from wekarp.errors import DataError, WekarpWarning
 from wekarp.jvm.folds import cross_validation
-from wekarp.results.protocol import checked_seed, whole_number
+from wekarp.splits.protocol import checked_seed, whole_number
 
 
 class WekaKFold(BaseCrossValidator):  # type: ignore[misc]

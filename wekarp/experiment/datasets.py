@@ -3,7 +3,6 @@
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +11,7 @@ from numpy.typing import NDArray
 
 from wekarp.data import Dataset, as_dataset, data_files, load
 from wekarp.data.block import find_column
-from wekarp.data.dialect import Dialect
+from wekarp.data.reading import Reading
 from wekarp.errors import DataError, WekarpError
 from wekarp.files import StrPath, as_text
 from wekarp.steps.plugins import typed_labels
@@ -60,8 +59,8 @@ def _with_groups(source: Any, column: str, reading: dict[str, Any]) -> tuple[Dat
             f"{column!r} is the class of {whole.name}, so it cannot be the groups: no test row's "
             "class would have been learnt. Name the class with --class (target= in Python)."
         )
-    dialect = asdict(Dialect.among(reading))
-    groups = load(source if is_ignored else whole, target=column, **dialect).table
+    of_cells = Reading.of(**reading).of_cells().said()
+    groups = load(source if is_ignored else whole, target=column, **of_cells).table
     if np.isnan(groups.target).any():
         raise DataError(f"Some rows of {whole.name} have no {column!r}, and so no group.")
     dataset = as_dataset(whole, ignore=None if is_ignored else [column])

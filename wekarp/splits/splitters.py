@@ -13,9 +13,9 @@ from sklearn.model_selection import StratifiedGroupKFold
 from wekarp.data import Dataset
 from wekarp.data.limits import Limit
 from wekarp.errors import DataError, WekarpWarning
-from wekarp.experiment.batches import Cell
 from wekarp.jvm.folds import Partition
-from wekarp.results.protocol import Protocol
+from wekarp.running.batches import Cell
+from wekarp.splits.protocol import Protocol
 from wekarp.steps.plugins import typed_classes
 
 Folds = dict[Cell, Partition]

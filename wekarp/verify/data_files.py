@@ -4,12 +4,12 @@ import difflib
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from wekarp.data import data_files, load
 from wekarp.data.block import find_column
-from wekarp.data.dialect import USUAL, Dialect
+from wekarp.data.reading import USUAL, Reading
 from wekarp.data.table import Table
 from wekarp.data.weka_csv import as_weka_reads
 from wekarp.errors import DataError, WekarpWarning
@@ -33,8 +33,7 @@ class Choices:
     preserve_order: bool | None = None
     split: float | None = None
     test: Path | None = None
-    dialect: Dialect = USUAL
-    nominal: Sequence[str] | None = None
+    reading: Reading = USUAL
     scheme: str | None = None
     folds: int | None = None
 
@@ -108,11 +107,11 @@ class DataFiles:
                     yield path, table
 
     def _read(self, path: Path, by_weka: bool) -> Table | None:
-        dialect, nominal = self._choices.dialect, self._choices.nominal
+        reading = self._choices.reading
         if not by_weka:
-            return load(path, nominal=nominal, **asdict(dialect)).table
-        is_said = nominal or dialect != Dialect(dialect.encoding)
-        return None if is_said else as_weka_reads(path, dialect.encoding)
+            return load(path, **reading.said()).table
+        is_said = reading != Reading(encoding=reading.encoding)
+        return None if is_said else as_weka_reads(path, reading.encoding)
 
 
 def replayed(path: Path, table: Table, relation: str, target: str | None) -> list[Source]:

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from wekarp.errors import WekarpError, WekarpWarning
-from wekarp.experiment.batches import Cell, Measures
 from wekarp.results.folder import STORE_FILE
+from wekarp.running.batches import Cell, Measures
 
 FORMAT_VERSION = 1
 _SECONDS_BETWEEN_COMMITS = 0.5

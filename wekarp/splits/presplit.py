@@ -12,9 +12,9 @@ import numpy as np
 
 from wekarp.data import Dataset, as_dataset, as_test_table
 from wekarp.data.block import Block, join, to_table
-from wekarp.data.dialect import Dialect
 from wekarp.data.limits import Limit
 from wekarp.data.memory.frames import default_names
+from wekarp.data.reading import Reading
 from wekarp.data.sources import open_reader, split_name
 from wekarp.errors import DataError
 from wekarp.jvm.folds import Partition
@@ -30,8 +30,8 @@ _FORMATS = (".arff", ".csv", ".dat", ".data", ".tsv", ".txt", ".xlsx")
 def with_test_sets(first: Dataset, others: Sequence[Any], reading: dict[str, Any]) -> Divided:
     """Put tables end to end: a training set, its test set, the next training set, and so on."""
     header = first.table.header
-    dialect = Dialect.among(reading).over(first.dialect)
-    tables = [first.table, *(as_test_table(each, header, dialect) for each in others)]
+    said = Reading.of(**reading).over(first.reading)
+    tables = [first.table, *(as_test_table(each, header, said) for each in others)]
     for source, table in zip(others, tables[1:], strict=True):
         if np.isnan(table.target).all():
             name = source if isinstance(source, str | Path) else "The test set"
@@ -80,7 +80,7 @@ def _read(files: list[Path], may_be_bare: bool, reading: dict[str, Any]) -> Divi
         if may_be_bare:
             warnings.filterwarnings("ignore", ".*this looks like data, not names")
             # The UCR archive's text files have no header, and the class first.
-            names = open_reader(files[0], Dialect.among(reading), Limit.of()).names
-            if reading["target"] is None and names == default_names(len(names)):
+            names = open_reader(files[0], Reading.of(**reading), Limit.of()).names
+            if reading.get("target") is None and names == default_names(len(names)):
                 reading = reading | {"target": "first"}
         return with_test_sets(as_dataset(files[0], **reading), files[1:], reading)

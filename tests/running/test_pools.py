@@ -10,15 +10,15 @@ from pandas.testing import assert_frame_equal
 from support import ARFF, ROOT, posix_only
 
 import wekarp
-from wekarp.experiment import machine, pools
-from wekarp.experiment.progress import Meter
+from wekarp.running import machine, pools
+from wekarp.running.progress import Meter
 
 IRIS, WINE = ARFF / "iris.arff", ARFF / "wine.arff"
 
 SCRIPT = """
 import signal, sys, wekarp
 from experiment_support import Probe
-from wekarp.experiment import pools
+from wekarp.running import pools
 signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell's background jobs ignore it.
 from wekarp.learners import provenance
 real = provenance.library_version

@@ -10,8 +10,8 @@ from typing import Any, BinaryIO
 
 import cloudpickle
 
-from wekarp.experiment.batches import FoldRunner, Outcome
 from wekarp.jvm import configure_jvm
+from wekarp.running.batches import FoldRunner, Outcome
 
 
 def _listen(pipe: BinaryIO, requests: "queue.SimpleQueue[Any]") -> None:

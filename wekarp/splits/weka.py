@@ -7,7 +7,7 @@ from wekarp.data.table import Table
 from wekarp.errors import DataError
 from wekarp.jvm import folds as weka_folds
 from wekarp.jvm.folds import Partition
-from wekarp.results.protocol import Protocol
+from wekarp.splits.protocol import Protocol
 
 
 def check_divisible(protocol: Protocol, table: Table, name: str) -> None:

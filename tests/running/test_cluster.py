@@ -14,8 +14,8 @@ from pandas.testing import assert_frame_equal
 from support import ARFF, ROOT, require
 
 import wekarp
-from wekarp.experiment import cluster
 from wekarp.experiment.experimenter import compare
+from wekarp.running import cluster
 
 IRIS, WINE = ARFF / "iris.arff", ARFF / "wine.arff"
 

@@ -2,8 +2,8 @@ import random
 
 import pytest
 
-from wekarp.experiment.batches import Cell, Pair
-from wekarp.experiment.schedule import Schedule
+from wekarp.running.batches import Cell, Pair
+from wekarp.running.schedule import Schedule
 
 CELLS = [Cell(run, fold) for run in range(1, 11) for fold in range(1, 11)]
 

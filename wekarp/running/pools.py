@@ -15,9 +15,9 @@ from typing import Any
 import cloudpickle
 
 from wekarp.data.table import Table
-from wekarp.experiment.batches import Batch, FoldRunner, Outcome
-from wekarp.experiment.schedule import Schedule
 from wekarp.jvm import interruptible
+from wekarp.running.batches import Batch, FoldRunner, Outcome
+from wekarp.running.schedule import Schedule
 
 Reply = Callable[[Outcome], None]
 
@@ -180,7 +180,7 @@ class _Worker:
             if self._killed:
                 raise InterruptedError("the experiment has been stopped")
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "wekarp.experiment.worker"],
+                [sys.executable, "-P", "-m", "wekarp.running.worker"],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 env={**os.environ, **_ONE_THREAD, "PYTHONPATH": search_path},

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 
 from wekarp.errors import DataError
-from wekarp.results.by_class import NEW_MEASURES
+from wekarp.measures.counts import NEW_MEASURES
 
 DEFAULT_METRIC = "Percent_correct"
 TIMES = ("Elapsed_Time_training", "Elapsed_Time_testing")

@@ -15,12 +15,12 @@ from threadpoolctl import ThreadpoolController
 
 from wekarp.data.table import Table
 from wekarp.errors import describe
-from wekarp.experiment.folds import check_divisible, partitions
-from wekarp.experiment.scorers import Scorers, scores
 from wekarp.jvm.evaluation import fold_measures, model_measures
 from wekarp.jvm.folds import Partition
 from wekarp.learners.base import Learner
-from wekarp.results.protocol import Protocol
+from wekarp.running.scorers import Scorers, scores
+from wekarp.splits.protocol import Protocol
+from wekarp.splits.weka import check_divisible, partitions
 from wekarp.steps.sharing import SharedWork
 
 Measures = dict[str, Any]  # Numbers, but for Summary, which is text or None.

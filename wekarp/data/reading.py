@@ -1,0 +1,72 @@
+"""What the user says about a table that its file cannot say itself."""
+
+import inspect
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, fields, replace
+from typing import Any, TypeVar
+
+from wekarp.data.labels import label_text
+from wekarp.errors import DataError
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "space": " "}
+# Once a table has been read, its header holds what these said.
+_OF_COLUMNS = ("target", "ignore", "text", "nominal")
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The keywords of `load`, which are flags too. None leaves a matter to the usual rules."""
+
+    target: Any = None
+    ignore: Any = None
+    encoding: str | None = None
+    text: Any = None
+    nominal: Any = None
+    missing: tuple[str, ...] | None = None
+    delimiter: str | None = None
+    header: bool | None = None
+
+    @classmethod
+    def of(cls, *, missing: Any = None, delimiter: str | None = None, **others: Any) -> "Reading":
+        """Check the keywords of `load`."""
+        if missing is not None:
+            is_many = isinstance(missing, Iterable) and not isinstance(missing, str)
+            missing = tuple(label_text(x).strip() for x in (missing if is_many else [missing]))
+        if delimiter is not None:
+            delimiter = _DELIMITER_NAMES.get(delimiter, delimiter)
+            if not isinstance(delimiter, str) or len(delimiter) != 1 or delimiter in '"\r\n':
+                raise DataError(
+                    f"--delimiter takes one character, tab or space; got {delimiter!r}."
+                )
+        if not isinstance(header := others.get("header"), bool | None):
+            raise DataError(f"header must be True or False; got {header!r}.")
+        return cls(missing=missing, delimiter=delimiter, **others)
+
+    def said(self) -> dict[str, Any]:
+        """Return the keywords that were given."""
+        return {name: value for name, value in vars(self).items() if value is not None}
+
+    def of_cells(self) -> "Reading":
+        """Return what it says of how cells are written, which holds for test rows too."""
+        return replace(self, **dict.fromkeys(_OF_COLUMNS))
+
+    def over(self, training: "Reading") -> "Reading":
+        """Fill in what is not said here from the training data's, but for its encoding."""
+        return replace(training.of_cells(), **{"encoding": None, **self.said()})
+
+
+USUAL = Reading()
+
+
+def takes_reading(function: Function) -> Function:
+    """Show a function's ``**reading`` as the keywords that it stands for."""
+    signature = inspect.signature(function)
+    *own, _ = signature.parameters.values()
+    keywords = (
+        inspect.Parameter(each.name, inspect.Parameter.KEYWORD_ONLY, default=None)
+        for each in fields(Reading)
+    )
+    function.__signature__ = signature.replace(parameters=[*own, *keywords])  # type: ignore[attr-defined]
+    return function

@@ -1,0 +1,1 @@
+"""Measures of predictions, each declared once with its name, direction and needs."""
