@@ -26,6 +26,21 @@ _KINDS = {
     "classifier": "weka.classifiers.Classifier",
     "filter": "weka.filters.Filter",
     "evaluator": "weka.attributeSelection.AttributeEvaluator",
+    "selector": "weka.attributeSelection.ASEvaluation",
+    "search": "weka.attributeSelection.ASSearch",
+}
+# What else a name may stand for, and where that is run.
+_ELSEWHERE = {
+    "weka.classifiers.Classifier": "a classifier. Give it to -W",
+    "weka.filters.Filter": "a filter. Put it before a classifier: FilteredClassifier -F {} -W J48",
+    "weka.attributeSelection.SubsetEvaluator": "an evaluator of subsets. Run it with wekarp rank "
+    "-R {0}, or before a classifier: AttributeSelectedClassifier -E {0} -W J48",
+    "weka.attributeSelection.ASEvaluation": "an attribute evaluator. Run it with wekarp rank -R {}",
+    "weka.attributeSelection.ASSearch": "a search for attributes. Give it to wekarp rank --search",
+    "weka.clusterers.Clusterer": "a clusterer, which wekarp does not run by itself. Use the "
+    'Explorer\'s Cluster tab, or learn from its clusters: FilteredClassifier -F "AddCluster -W {}"',
+    "weka.associations.Associator": "an associator, which wekarp does not run. Use the Explorer's "
+    "Associate tab",
 }
 
 
@@ -66,7 +81,7 @@ def command_line(component: Any) -> str:
 
 @java_errors()
 def make(kind: str, text: str) -> Any:
-    """Return the "classifier", "filter" or "evaluator" that a configuration string describes."""
+    """Return the object of one of the kinds above that a configuration string describes."""
     if not (tokens := split_options(text)):
         raise SchemeError(f"The {kind}'s configuration string is empty; it starts with a name.")
     name = resolve(kind, tokens[0])
@@ -105,6 +120,10 @@ def resolve(kind: str, name: str) -> str:
 
 
 def _unknown(kind: str, name: str) -> SchemeError:
+    for full in classes_named(name):
+        for other, what in _ELSEWHERE.items():
+            if is_a(full, other):
+                return SchemeError(f"{name} is no {kind} but {what.format(full)}.")
     package = _KINDS[kind].rpartition(".")[0]
     known = {
         full.rpartition(".")[2].lower(): full.rpartition(".")[2]
