@@ -7,39 +7,12 @@ from functools import lru_cache
 from typing import Any
 
 from wekarp.errors import JavaError, SchemeError, WekarpError
+from wekarp.jvm.allowed import ALLOWED_CLASSES
 from wekarp.jvm.calls import java, java_errors
 from wekarp.jvm.instances import Floats, Instances, from_java
 from wekarp.jvm.options import command_line, make
 
 _FITTED_MODEL = "weka.classifiers.FittedModel"
-# What a stored model may hold: WEKA's learners and data, and the plain values that they use.
-_ALLOWED = {
-    "weka": """attributeSelection.** classifiers.** clusterers.** core.** estimators.** filters.**
-        experiment.Stats""",
-    "no.uib.cipr.matrix": "**",
-    "java.lang": """Boolean Byte Character Double Enum Float Integer Long Number Object Short String
-        StringBuffer StringBuilder""",
-    "java.util": """ArrayList Arrays$ArrayList BitSet Calendar Date GregorianCalendar HashMap
-        HashSet Hashtable LinkedHashMap LinkedHashSet LinkedList Locale Map$Entry Properties Random
-        SimpleTimeZone Stack TimeZone TreeMap TreeSet Vector concurrent.atomic.AtomicInteger""",
-    "java": "io.File math.* text.*",
-    "sun.util.calendar": "ZoneInfo",
-}
-ALLOWED_CLASSES = ";".join(
-    [
-        "maxdepth=5000",
-        # These use files, call methods by name, or deserialise more of their own accord.
-        "!weka.classifiers.misc.SerializedClassifier",
-        "!weka.core.SerializedObject",
-        "!weka.core.Debug*",
-        "!weka.core.expressionlanguage.common.JavaMacro*",
-        "!weka.core.converters.**",
-        "!weka.core.scripting.**",
-        "!weka.core.packageManagement.**",
-        *(f"{package}.{name}" for package, names in _ALLOWED.items() for name in names.split()),
-        "!*",
-    ]
-)
 _unpickling = threading.Lock()
 
 
@@ -107,6 +80,7 @@ class JavaModel:
             return bytes(self._fitted.toBytes())
 
     def distributions(self, rows: Any, resume: bool, shared: Any = None) -> Floats:
+        """Return a column for each class, or one of predictions (NaN for none) for a number."""
         with java_errors():
             flat = from_java(self._fitted.distributions(rows, resume, shared))
             return flat.reshape(-1, int(rows.numClasses()))
