@@ -38,6 +38,9 @@ _READING = {
     "nominal": _flag(
         list[str], "--nominal", "NAME", "A column of labels, whatever they look like."
     ),
+    "numeric": _flag(
+        list[str], "--numeric", "NAME", "A column of quantities, such as a class of whole numbers."
+    ),
     "missing": _flag(
         list[str],
         "--missing",

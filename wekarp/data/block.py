@@ -83,6 +83,22 @@ class Block:
         whole = matrices.with_replaced(self.values.copy(), recoded) if recoded else self.values
         return replace(self, attributes=tuple(attributes), values=whole)
 
+    def with_numeric(self, positions: Iterable[int]) -> "Block":
+        """Return the block with these columns as numbers, which their labels must spell."""
+        attributes, recoded = list(self.attributes), {}
+        for at in positions:
+            attribute, codes = attributes[at], matrices.column(self.values, at)
+            if attribute.labels:
+                recoded[at] = recode(codes, list(map(label_value, attribute.labels)))
+                if len(words := codes[np.isnan(recoded[at]) & ~np.isnan(codes)]):
+                    raise DataError(
+                        f"{shown(attribute.name)} holds {shown(attribute.labels[int(words[0])])}, "
+                        "so it cannot be --numeric. Name that word with --missing, or correct it."
+                    )
+            attributes[at] = Attribute(attribute.name, weight=attribute.weight)
+        whole = matrices.with_replaced(self.values.copy(), recoded) if recoded else self.values
+        return replace(self, attributes=tuple(attributes), values=whole)
+
     def with_missing(self, words: Sequence[str] | None, among: Collection[str]) -> "Block":
         """Return the block with these labels or numbers made missing in the columns named."""
         if not words:

@@ -1,6 +1,7 @@
 """The public Dataset, and the ways from a user's data to one."""
 
 import html
+import warnings
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -20,6 +21,7 @@ from wekarp.data.block import (
     join,
     to_table,
 )
+from wekarp.data.learnable import class_doubt
 from wekarp.data.limits import Limit
 from wekarp.data.matching import Matcher
 from wekarp.data.memory import frames
@@ -28,8 +30,7 @@ from wekarp.data.reading import USUAL, Reading, takes_reading
 from wekarp.data.sheets.reader import SheetReader
 from wekarp.data.sources import BlockReader, open_reader, path_of, split_name
 from wekarp.data.table import Table
-from wekarp.data.text import listed, shown
-from wekarp.errors import DataError
+from wekarp.errors import DataError, WekarpWarning
 from wekarp.jvm import Header
 
 
@@ -71,11 +72,12 @@ class Dataset:
     ignored: tuple[str, ...] = ()
     infinity: str | None = None
     reading: Reading = USUAL
+    class_is_settled = False
 
     def __init__(
         self, X: Any, y: Any, *, weights: ArrayLike | None = None, relation: str = "data"
     ) -> None:
-        self.table = table_for_fit(X, y, weights, relation, from_class=frames.from_class)
+        self.table = table_for_fit(X, y, weights, relation, numeric=None)
 
     @classmethod
     def of_table(cls, table: Table, path: Path | None = None) -> "Dataset":
@@ -164,6 +166,8 @@ def load(
     nominal : str, int or list of them, optional
         Columns whose values are labels, whatever they look like. Numbers are declared in rising
         order.
+    numeric : str, int or list of them, optional
+        Columns whose values are quantities, such as a class of whole numbers.
     missing : str, number or list of them, optional
         What stands for a missing value, in place of ``?``, ``NA``, ``null`` and their like. An
         empty cell always does.
@@ -175,7 +179,7 @@ def load(
     Returns
     -------
     Dataset
-        Whatever the type of its class; only learning needs a nominal one.
+        Whatever the type of its class; only learning needs labels or numbers.
 
     Raises
     ------
@@ -183,7 +187,14 @@ def load(
         If the data cannot be read without guessing. The message gives file, line, cause and cure.
     """
     said, is_dataset = Reading.of(**reading), isinstance(source, Dataset)
-    if is_dataset and not said.said().keys() & {"target", "ignore", "text", "nominal", "missing"}:
+    if is_dataset and not said.said().keys() & {
+        "target",
+        "ignore",
+        "text",
+        "nominal",
+        "numeric",
+        "missing",
+    }:
         return source  # type: ignore[no-any-return]
     path = source.path if is_dataset else path_of(source)
     reader = _reader(source, said, Limit.of(max_values))
@@ -196,17 +207,24 @@ def load(
     reader.check_size()
     texts = set(find_columns(reader.names, said.text, "--text", name))
     labelled = set(find_columns(reader.names, said.nominal, "--nominal", name))
+    numbers = set(find_columns(reader.names, said.numeric, "--numeric", name))
     if isinstance(reader, SheetReader):
-        reader.nominal = labelled
+        reader.nominal, reader.numeric = labelled, numbers
     block = reader.read(kept, class_position).with_missing(said.missing, set(reader.names))
     if isinstance(reader, SheetReader):
         reader.warn_of_unlabelled()
     block = block.with_nominal(at for at, position in enumerate(kept) if position in labelled)
+    block = block.with_numeric(at for at, position in enumerate(kept) if position in numbers)
     block = block.with_strings(at for at, position in enumerate(kept) if position in texts)
     dataset = Dataset.of_table(to_table(block, reader.relation, kept.index(class_position)), path)
     dataset.reading = (said.over(source.reading) if is_dataset else said).of_cells()
     dataset.ignored = tuple(np.delete(np.array(reader.names, dtype=object), kept))
     dataset.ignored += source.ignored if is_dataset else ()
+    dataset.class_is_settled = (
+        class_position in labelled | numbers
+        or (is_dataset and said.target is None and source.class_is_settled)
+        or (isinstance(reader, ArffReader) and not dataset.table.header.is_numeric)
+    )
     dataset.infinity = block.first_infinity(name, range(len(kept)))
     return dataset
 
@@ -214,17 +232,11 @@ def load(
 def as_dataset(data: Any, **reading: Any) -> Dataset:
     """Load data to learn from, refusing the faults that are best explained with its file's name."""
     dataset = load(data, **reading)
-    name, header = dataset.path or "The data", dataset.table.header
+    name = dataset.path or "The data"
     if not len(dataset):
         raise DataError(f"{name} has no data rows to learn from.")
-    nominal = [feature.name for feature in header.features if feature.kind == "nominal"]
-    if header.target.kind != "nominal" and nominal:
-        raise DataError(
-            f"{name}: the class, {shown(header.target.name)}, is {header.target.kind}, but "
-            f"classifiers need a nominal one, such as {listed(nominal, 3)}. Choose it with "
-            f"--class {nominal[0]!r} (target= in Python), or declare the class's values as labels: "
-            f"--nominal {header.target.name!r} (nominal= in Python), or @attribute NAME {{0,1}}."
-        )
+    if not dataset.class_is_settled and (doubt := class_doubt(dataset.table)):
+        warnings.warn(f"{name}: {doubt}", WekarpWarning, stacklevel=2)
     if dataset.infinity:
         raise DataError(dataset.infinity)
     return dataset

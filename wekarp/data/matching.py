@@ -64,6 +64,8 @@ class Matcher:
             header = replace(
                 header, attributes=tuple(texts.get(a.name, a) for a in header.attributes)
             )
+        if self._scored:
+            positions.append(position_of[self._header.target.name])
         if infinity := block.first_infinity(self._source, positions):
             raise DataError(infinity)
         target = np.full(len(block), np.nan)
@@ -97,6 +99,10 @@ class Matcher:
                 given = replace(block.attributes[0], labels=tuple(labels))
                 values = matrices.column(block.values, 0)
         is_text = given.kind in ("nominal", "string")
+        if is_text and wanted.kind == "numeric":
+            numbers = recode(values, list(map(label_value, given.labels)))
+            if (np.isnan(numbers) == np.isnan(values)).all():
+                return numbers
         if is_text != (wanted.kind in ("nominal", "string")) and not np.isnan(values).all():
             raise DataError(
                 f"{self._source}: the column {shown(wanted.name)} is {given.kind}, but "

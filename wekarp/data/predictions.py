@@ -76,11 +76,12 @@ def prediction_lines(
     after: Sequence[tuple[Attribute, Floats]] = (),
 ) -> str:
     """Return the lines below `heading`."""
+    shares = answers.distributions
     columns = [
         list(map(str, (rows + 1).tolist())),
         *(writing.cells(*column) for column in others),
-        writing.cells(header.target, answers.chosen),
-        *(writing.cells(_NUMBER, column) for column in answers.distributions.T),
+        writing.cells(header.target, shares[:, 0] if header.is_numeric else answers.chosen),
+        *(writing.cells(_NUMBER, shares[:, at]) for at in range(len(header.classes))),
         *(writing.cells(*column) for column in after),
     ]
     return writing.lines(columns, delimiter)

@@ -12,7 +12,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 _DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "space": " "}
 # Once a table has been read, its header holds what these said.
-_OF_COLUMNS = ("target", "ignore", "text", "nominal")
+_OF_COLUMNS = ("target", "ignore", "text", "nominal", "numeric")
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,7 @@ class Reading:
     encoding: str | None = None
     text: Any = None
     nominal: Any = None
+    numeric: Any = None
     missing: tuple[str, ...] | None = None
     delimiter: str | None = None
     header: bool | None = None

@@ -131,7 +131,7 @@ class SparseReader(BlockReader):
         return join([block], kept)
 
     def blocks(self, like: Header) -> Iterator[Block]:
-        if like.target.name not in self.names:
+        if like.is_numeric or like.target.name not in self.names:
             yield self._block
         else:
             as_labels = partial(frames.from_labels, known=like.classes)

@@ -32,6 +32,11 @@ class Header:
         return self.attributes[self.class_index]
 
     @property
+    def is_numeric(self) -> bool:
+        """Whether the class is a number, in which case there are no `classes`."""
+        return self.target.kind == "numeric"
+
+    @property
     def classes(self) -> tuple[str, ...]:
         return self.target.labels
 

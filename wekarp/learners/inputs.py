@@ -32,23 +32,50 @@ def checked_features(X: Any, owner: Any, width: int | None = None) -> Any:
     return array
 
 
-def checked_labels(y: Any, owner: Any) -> "pd.Series[Any]":
-    """Return the labels as a Series, refusing numbers that measure something."""
+def checked_column(y: Any, owner: Any) -> "pd.Series[Any]":
+    """Return y as a Series, whatever it holds."""
     if y is None:
         raise DataError(
             f"{type(owner).__name__} requires y to be passed, but the target y is None."
         )
     if not isinstance(y, pd.Series | pd.Categorical):
         y = column_or_1d(y if isinstance(y, pd.DataFrame) else np.asarray(y), warn=True)
-    labels: pd.Series[Any] = pd.Series(y)
-    if pd.api.types.infer_dtype(labels) in ("floating", "mixed-integer-float"):
-        numbers = labels.dropna().to_numpy(np.float64)
-        if not np.isfinite(numbers).all() or (numbers % 1).any():
-            raise DataError(
-                "Unknown label type: continuous. A classifier needs a nominal class; if these "
-                "numbers are labels, pass pandas.Series(y, dtype='category')."
-            )
+    column: pd.Series[Any] = pd.Series(y)
+    return column
+
+
+def is_continuous(column: "pd.Series[Any]") -> bool:
+    """Tell whether a column has numbers that cannot be labels."""
+    if pd.api.types.infer_dtype(column) not in ("floating", "mixed-integer-float"):
+        return False
+    numbers = column.dropna().to_numpy(np.float64)
+    return bool(not np.isfinite(numbers).all() or (numbers % 1).any())
+
+
+def checked_labels(y: Any, owner: Any) -> "pd.Series[Any]":
+    """Return the labels as a Series, refusing numbers that measure something."""
+    labels = checked_column(y, owner)
+    if is_continuous(labels):
+        raise DataError(
+            "Unknown label type: continuous. A classifier needs a nominal class. To predict "
+            "numbers, use a regressor such as WekaRegressor; if these numbers are labels, pass "
+            "pandas.Series(y, dtype='category')."
+        )
     return labels
+
+
+def checked_targets(y: Any, owner: Any) -> "pd.Series[Any]":
+    """Return a regressor's targets as a Series of floats, in which NaN is a missing one."""
+    column = checked_column(y, owner)
+    try:
+        targets = pd.to_numeric(column).to_numpy(np.float64, na_value=np.nan)
+    except (TypeError, ValueError) as error:
+        raise DataError(
+            f"{type(owner).__name__} needs numbers for y ({error}). For labels, use a classifier."
+        ) from error
+    if np.isinf(targets).any():
+        raise DataError("Input y contains infinity. Replace it with a number or with NaN.")
+    return pd.Series(targets, name=column.name)
 
 
 def as_weighted(table: Table) -> Table:

@@ -16,7 +16,7 @@ from wekarp.jvm import interruptible
 from wekarp.jvm.filters import FittedFilter, changes_rows
 from wekarp.jvm.instances import Instances
 from wekarp.learners.in_java import READS_WORDS, unsuitable_data
-from wekarp.learners.inputs import checked_features, checked_labels
+from wekarp.learners.inputs import checked_column, checked_features, is_continuous
 
 
 class WekaFilter(TransformerMixin, BaseEstimator):  # type: ignore[misc]
@@ -54,8 +54,11 @@ class WekaFilter(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         if not isinstance(self.scheme, str):
             raise SchemeError(f"scheme of WekaFilter must be a string; got {self.scheme!r}.")
         features, has_class = self._checked(X), y is not None
-        labels = checked_labels(y, self) if has_class else np.zeros(features.shape[0], int)
-        table = table_for_fit(features, labels, reads_text=bool(READS_WORDS.search(self.scheme)))
+        target = checked_column(y if has_class else np.zeros(features.shape[0], int), self)
+        reads_text = bool(READS_WORDS.search(self.scheme))
+        table = table_for_fit(
+            features, target, reads_text=reads_text, numeric=is_continuous(target)
+        )
         with unsuitable_data():
             fitted, rows = interruptible(
                 lambda: FittedFilter.fit(self.scheme, table.instances(), has_class)

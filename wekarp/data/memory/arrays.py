@@ -1,6 +1,6 @@
 """The X and y of scikit-learn's fit and predict, as tables."""
 
-from collections.abc import Callable, Container
+from collections.abc import Container
 from typing import Any
 
 import numpy as np
@@ -15,7 +15,7 @@ from wekarp.data.matching import Matcher
 from wekarp.data.memory import frames
 from wekarp.data.table import Table
 from wekarp.errors import DataError
-from wekarp.jvm import Attribute, Header
+from wekarp.jvm import Header
 
 
 def class_name(y: Any, taken: Container[str]) -> str:
@@ -31,10 +31,14 @@ def table_for_fit(
     y: Any,
     sample_weight: ArrayLike | None = None,
     relation: str = "data",
-    from_class: Callable[[str, Any], tuple[Attribute, Any]] = frames.from_labels,
     reads_text: bool = False,
+    numeric: bool | None = False,
 ) -> Table:
-    """Return training rows with the class last. Its labels are ``declared_labels(y)``, as text."""
+    """Return training rows with the class last. Its labels are ``declared_labels(y)``, as text.
+
+    `numeric` says whether the class is a number; None leaves that to its values.
+    """
+    from_class = {None: frames.from_class, True: frames.from_series, False: frames.from_labels}
     if issparse(X):
         block = frames.from_sparse(X, Limit.of())
     else:
@@ -43,7 +47,7 @@ def table_for_fit(
         if reads_text and not any(each.kind == "string" for each in block.attributes):
             words = (at for at, (_, x) in enumerate(frame.items()) if infer_dtype(x) == "string")
             block = block.with_strings(words)
-    attribute, target = from_class(class_name(y, block.names), pd.Series(y))
+    attribute, target = from_class[numeric](class_name(y, block.names), pd.Series(y))
     if len(target) != len(block):
         raise DataError(
             f"X and y have inconsistent numbers of samples: {len(block)} and {len(target)}."

@@ -47,6 +47,7 @@ class SheetReader:
         self._missing = spelling.MISSING if self._said is None else frozenset(["", *self._said])
         self._class_words: Counter[str] = Counter()
         self.nominal: set[int] = set()
+        self.numeric: set[int] = set()
         sample = list(islice(records, SAMPLE_ROWS))
         if not sample:
             raise self._fault(1, "the file is empty. Save or copy it again.")
@@ -79,7 +80,7 @@ class SheetReader:
         self._records.check_size(self._layout.width, self._layout.first_row)
 
     def read(self, kept: Sequence[int], class_position: int) -> Block:
-        text = {class_position, *self.nominal}
+        text = {class_position, *self.nominal} - self.numeric
         blocks = list(self._guessed_blocks(kept, text, class_position))
         if len({tuple(column.kind for column in block.attributes) for block in blocks}) > 1:
             # A column turned out to be text after some of it had been read as numbers.
