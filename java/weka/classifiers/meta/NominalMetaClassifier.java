@@ -21,13 +21,16 @@ import weka.core.Randomizable;
 import weka.core.SelectedTag;
 import weka.core.Tag;
 import weka.core.TechnicalInformationHandler;
+import weka.core.UnsupportedAttributeTypeException;
 import weka.core.Utils;
 
 /**
  * What the Java twins of wekarp's Python meta-classifiers share.
  *
  * <p>The Python is their specification: they make the same draws and the same sums in the same
- * order. Saved models hold their fields, which must therefore keep their names and types.
+ * order. Saved models hold their classes' names and their fields, which must therefore stay as they
+ * are. That goes for this class's name too, although the twins also predict numbers. As in WEKA,
+ * the distribution for a numeric class is one value, the prediction.
  */
 public abstract class NominalMetaClassifier extends SingleClassifierEnhancer
     implements Randomizable, TechnicalInformationHandler {
@@ -56,8 +59,8 @@ public abstract class NominalMetaClassifier extends SingleClassifierEnhancer
   public Capabilities getCapabilities() {
     Capabilities handled = super.getCapabilities();
     for (Capability refused : List.of(Capability.STRING_ATTRIBUTES, Capability.NO_CLASS,
-        Capability.RELATIONAL_ATTRIBUTES, Capability.NUMERIC_CLASS, Capability.DATE_CLASS,
-        Capability.STRING_CLASS, Capability.RELATIONAL_CLASS)) {
+        Capability.RELATIONAL_ATTRIBUTES, Capability.DATE_CLASS, Capability.STRING_CLASS,
+        Capability.RELATIONAL_CLASS)) {
       handled.disable(refused);
       handled.disableDependency(refused);
     }
@@ -70,6 +73,9 @@ public abstract class NominalMetaClassifier extends SingleClassifierEnhancer
   public void buildClassifier(Instances data) throws Exception {
     header = null;
     checkOptions();
+    if (data.classIndex() >= 0 && data.classAttribute().isNumeric()) {
+      checkTakesNumbers();
+    }
     // Weights reach the base, which uses or refuses them.
     getCapabilities().testWithFail(BulkRows.unweighted(data));
     Instances rows = new Instances(data);
@@ -80,6 +86,20 @@ public abstract class NominalMetaClassifier extends SingleClassifierEnhancer
     }
     learn(rows);
     header = new Instances(rows, 0);
+  }
+
+  /** Refuses a numeric class, with the cure, if a part of this classifier needs labels. */
+  void checkTakesNumbers() throws UnsupportedAttributeTypeException {
+    if (m_Classifier instanceof NominalMetaClassifier) {
+      ((NominalMetaClassifier) m_Classifier).checkTakesNumbers();
+    } else if (!m_Classifier.getCapabilities().handles(Capability.NUMERIC_CLASS)) {
+      throw labelsOnly("base", m_Classifier.getClass().getSimpleName(), "-W IBk or -W REPTree");
+    }
+  }
+
+  UnsupportedAttributeTypeException labelsOnly(String role, String name, String cure) {
+    return new UnsupportedAttributeTypeException("The " + role + " of " + getClass().getSimpleName()
+        + ", " + name + ", cannot take a numeric class. Choose one that can, such as " + cure + ".");
   }
 
   @Override

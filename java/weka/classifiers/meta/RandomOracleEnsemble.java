@@ -6,6 +6,7 @@ import java.util.Objects;
 import java.util.Random;
 import weka.classifiers.Classifier;
 import weka.classifiers.bayes.NaiveBayes;
+import weka.classifiers.rules.ZeroR;
 import weka.core.Instance;
 import weka.core.Instances;
 import weka.core.Option;
@@ -30,10 +31,10 @@ public class RandomOracleEnsemble extends VotingEnsemble {
   /** Each member's oracle; null where it could not cut the rows, so that there is one side. */
   private Oracle[] oracles;
 
-  /** Members by sides. A side that holds one class has no classifier. */
+  /** Members by sides. A side that holds one label has no classifier. */
   private Classifier[][] classifiers;
 
-  /** Members by sides by classes: the number of training rows. */
+  /** Members by sides by classes: the number of training rows. Unused for a numeric class. */
   private int[][][] classCounts;
 
   public RandomOracleEnsemble() {
@@ -86,16 +87,23 @@ public class RandomOracleEnsemble extends VotingEnsemble {
       classifiers[m] = new Classifier[parts.length];
       classCounts[m] = new int[parts.length][rows.numClasses()];
       for (int side = 0; side < parts.length; side++) {
-        int[] counts = classCounts[m][side];
-        for (Instance row : parts[side]) {
-          counts[(int) row.classValue()]++;
-        }
-        // Many bases refuse rows of one class, and none could give another answer.
-        if (counts[Utils.maxIndex(counts)] < parts[side].numInstances()) {
-          classifiers[m][side] = trained(base, parts[side]);
+        classifiers[m][side] = trainedSide(base, parts[side]);
+        if (rows.classAttribute().isNominal()) {
+          for (Instance row : parts[side]) {
+            classCounts[m][side][(int) row.classValue()]++;
+          }
         }
       }
     }
+  }
+
+  private static Classifier trainedSide(Classifier base, Instances side) throws Exception {
+    double first = side.firstInstance().classValue();
+    if (side.stream().anyMatch(row -> row.classValue() != first)) {
+      return trained(base, side);
+    }
+    // Many bases refuse rows that all have one target, and none could give another answer.
+    return side.classAttribute().isNumeric() ? trained(new ZeroR(), side) : null;
   }
 
   @Override
@@ -113,7 +121,9 @@ public class RandomOracleEnsemble extends VotingEnsemble {
       }
       int[] taken = new int[parts.length];
       for (int r = 0; r < sides.length; r++) {
-        answers[m][r] = amongSeen(bySide[sides[r]][taken[sides[r]]++], classCounts[m][sides[r]]);
+        double[] answer = bySide[sides[r]][taken[sides[r]]++];
+        answers[m][r] = rows.classAttribute().isNumeric()
+            ? answer : amongSeen(answer, classCounts[m][sides[r]]);
       }
     }
     return answers;

@@ -189,8 +189,10 @@ public class RandomProjectionEnsemble extends VotingEnsemble {
       attributes.add(new Attribute("x" + number));
     }
     List<String> labels = new ArrayList<>();
-    Collections.list(target.enumerateValues()).forEach(label -> labels.add(label.toString()));
-    attributes.add(new Attribute("class", labels));
+    for (int label = 0; label < target.numValues(); label++) {
+      labels.add(target.value(label));
+    }
+    attributes.add(target.isNumeric() ? new Attribute("class") : new Attribute("class", labels));
     Instances header = new Instances("projected", attributes, 0);
     header.setClassIndex(width);
     return header;

@@ -13,6 +13,8 @@ import weka.attributeSelection.AttributeTransformer;
 import weka.attributeSelection.InfoGainAttributeEval;
 import weka.classifiers.Classifier;
 import weka.core.Attribute;
+import weka.core.Capabilities;
+import weka.core.Capabilities.Capability;
 import weka.core.DenseInstance;
 import weka.core.Instance;
 import weka.core.Instances;
@@ -21,6 +23,7 @@ import weka.core.Randomizable;
 import weka.core.SelectedTag;
 import weka.core.TechnicalInformation;
 import weka.core.TechnicalInformation.Field;
+import weka.core.UnsupportedAttributeTypeException;
 import weka.core.Utils;
 import weka.gui.ProgrammaticProperty;
 
@@ -72,6 +75,29 @@ public class TopFeaturesClassifier extends NominalMetaClassifier {
   }
 
   @Override
+  public Capabilities getCapabilities() {
+    Capabilities handled = super.getCapabilities();
+    if (!ranksForNumbers()) {
+      handled.disable(Capability.NUMERIC_CLASS);
+    }
+    return handled;
+  }
+
+  private boolean ranksForNumbers() {
+    return ranker.equals(EVALUATOR)
+        && evaluator.getCapabilities().handles(Capability.NUMERIC_CLASS);
+  }
+
+  @Override
+  void checkTakesNumbers() throws UnsupportedAttributeTypeException {
+    if (!ranksForNumbers()) {
+      String name = ranker.equals(EVALUATOR) ? evaluator.getClass().getSimpleName() : ranker;
+      throw labelsOnly("ranker", name, "-R Correlation or -R ReliefF");
+    }
+    super.checkTakesNumbers();
+  }
+
+  @Override
   void learn(Instances rows) throws Exception {
     usedPercent = numFeatures > 0 ? 0 : autoPercent ? bestShare(rows) : percent;
     int[] ranking = rank(rows);
@@ -101,7 +127,7 @@ public class TopFeaturesClassifier extends NominalMetaClassifier {
     int[] shares = IntStream.rangeClosed(1, 10).map(tenths -> 10 * tenths)
         .filter(share -> share == 10 || countKept(width, share) > countKept(width, share - 10))
         .toArray();
-    int[] correct = new int[shares.length];
+    double[] losses = new double[shares.length];
     int folds = Math.min(INNER_FOLDS, rows.numInstances());
     Random random = new Random(INNER_SEED);
     Instances shuffled = new Instances(rows);
@@ -109,20 +135,31 @@ public class TopFeaturesClassifier extends NominalMetaClassifier {
     shuffled.stratify(folds);
     for (int fold = 0; fold < folds; fold++) {
       Instances train = shuffled.trainCV(folds, fold, random);
+      Instances test = shuffled.testCV(folds, fold);
       int[] ranking = rank(train);
       for (int s = 0; s < shares.length; s++) {
-        correct[s] += countCorrect(best(ranking, shares[s]), train, shuffled.testCV(folds, fold));
+        double[][] answers = trial(best(ranking, shares[s]), train, test);
+        for (int r = 0; r < answers.length; r++) {
+          losses[s] += loss(answers[r], test.instance(r));
+        }
       }
     }
-    return shares[Utils.maxIndex(correct)];
+    return shares[Utils.minIndex(losses)];
   }
 
-  private int countCorrect(int[] features, Instances train, Instances test) throws Exception {
+  private double[][] trial(int[] features, Instances train, Instances test) throws Exception {
     Instances unlabelled = select(test, features);
     unlabelled.forEach(Instance::setClassMissing);
-    double[][] answers = distributions(trained(m_Classifier, select(train, features)), unlabelled);
-    return (int) IntStream.range(0, answers.length)
-        .filter(r -> firstLargest(answers[r]) == test.instance(r).classValue()).count();
+    return distributions(trained(m_Classifier, select(train, features)), unlabelled);
+  }
+
+  /** Returns 1 for a wrong label, or a number's squared error. No number at all is the worst. */
+  private static double loss(double[] answer, Instance row) {
+    if (row.classAttribute().isNominal()) {
+      return firstLargest(answer) == row.classValue() ? 0 : 1;
+    }
+    double error = answer[0] - row.classValue();
+    return Double.isNaN(error) ? Double.POSITIVE_INFINITY : error * error;
   }
 
   private static int countKept(int width, double share) {
@@ -272,7 +309,8 @@ public class TopFeaturesClassifier extends NominalMetaClassifier {
 
   public String rankerTipText() {
     return "Rank by the mean p-value of Welch's t-test over all pairs of classes, by the p-value"
-        + " of the F-test, or by the merit that an attribute evaluator gives.";
+        + " of the F-test, or by the merit that an attribute evaluator gives. A numeric class needs"
+        + " an evaluator.";
   }
 
   public ASEvaluation getEvaluator() {

@@ -48,8 +48,15 @@ public abstract class VotingEnsemble extends NominalMetaClassifier {
 
   @Override
   double[][] predict(Instances rows) throws Exception {
+    double[][][] members = memberDistributions(rows);
     double[][] tally = new double[rows.numInstances()][rows.numClasses()];
-    for (double[][] member : memberDistributions(rows)) {
+    if (rows.classAttribute().isNumeric()) {
+      for (int i = 0; i < tally.length; i++) {
+        tally[i][0] = meanPrediction(members, i);
+      }
+      return tally;
+    }
+    for (double[][] member : members) {
       for (int i = 0; i < tally.length; i++) {
         addBallot(member[i], tally[i]);
       }
@@ -58,6 +65,19 @@ public abstract class VotingEnsemble extends NominalMetaClassifier {
       normalise(shares);
     }
     return tally;
+  }
+
+  /** Returns the mean over the members that predict a number for a row, or NaN if none does. */
+  private static double meanPrediction(double[][][] members, int row) {
+    double sum = 0;
+    int count = 0;
+    for (double[][] member : members) {
+      if (!Double.isNaN(member[row][0])) {
+        sum += member[row][0];
+        count++;
+      }
+    }
+    return sum / count;
   }
 
   private void addBallot(double[] distribution, double[] tally) {
@@ -130,7 +150,8 @@ public abstract class VotingEnsemble extends NominalMetaClassifier {
   }
 
   public String votingTipText() {
-    return "Whether to count the members' votes or to average their probabilities.";
+    return "Whether to count the members' votes or to average their probabilities. Predictions"
+        + " of a numeric class are always averaged.";
   }
 
   @Override
