@@ -12,10 +12,12 @@ from support import ARFF, SAMPLES
 
 import wekarp
 from wekarp import DataError, WekarpError
+from wekarp.data.costs import cost_matrix
 from wekarp.data.limits import Limit
 from wekarp.jvm.calls import java
 from wekarp.jvm.model import full_scheme
 from wekarp.jvm.options import make, split_options
+from wekarp.verify.setups import read_setup
 
 CASES = SAMPLES / "cases"
 BOLTS, IRIS = CASES / "data-a.arff", ARFF / "iris.arff"
@@ -199,6 +201,70 @@ def test_a_setup_from_elsewhere_is_run_or_refused_by_name(cli, tmp_path):
         assert (bool(outcome.status), cause in outcome.err) == (True, True), outcome.err
     (tmp_path / "s.exp").write_bytes(serialised(java("java.net.URI")("a:b")))
     assert "java.net.URI" in cli("compare", tmp_path / "s.exp").err
+
+
+@pytest.mark.parametrize("name", ["long-names-a.exp", "other-java-a.exp"])
+def test_a_setup_from_any_java_runs_under_short_headings(cli, name):
+    assert list(read_setup(CASES / name, [], None).labelled) == ["NaiveBayes", "IBk"]
+    lines = cli("compare", CASES / name, "--jobs", 1).out
+    assert re.search(r"two-a +74\.27\S* +55\.64", lines)
+
+
+@pytest.mark.parametrize("name", ["s.exp", "s.xml"])
+def test_results_meant_for_a_database_go_to_our_folder(cli, tmp_path, name):
+    setup = experiment(tmp_path, "CrossValidationResultProducer", "-X 2")
+    listener = java("weka.experiment.DatabaseResultListener")()
+    listener.setDatabaseURL("jdbc:absent:results")  # No driver answers to this.
+    setup.setResultListener(listener)
+    outcome = cli("compare", saved(setup, tmp_path / name), "-o", tmp_path / "ours", "--jobs", 1)
+    assert outcome.status == 0, outcome.err
+    assert len(wekarp.load_results(tmp_path / "ours").to_frame()) == 16
+
+
+def test_a_serialised_learning_curve_is_refused_by_name(cli, tmp_path):
+    setup = experiment(tmp_path, "CrossValidationResultProducer", "-X 2")
+    setup.setResultProducer(java("weka.experiment.LearningRateResultProducer")())
+    refusal = cli("compare", saved(setup, tmp_path / "s.exp")).err
+    assert "uses weka.experiment.LearningRateResultProducer, which wekarp does not have" in refusal
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        (CASES / "old-cost-a.cost").read_text(),
+        "2 0 9\n",
+        "0 1 4 % A comment\r\n\r\n1 0 2.5\r\n2 0 9\r\n2 1 3",
+        "% Rows Columns\n3 3\n0 1 4\n1 0 2\n2 0 9\n",
+    ],
+)
+def test_a_cost_file_of_either_format_is_read_as_by_weka(tmp_path, text):
+    (file := tmp_path / "m.cost").write_text(text, newline="")
+    theirs = weka("NaiveBayes", "-t", CASES / "rare-a.arff", "-m", file)
+    ours = wekarp.evaluate("NaiveBayes", CASES / "rare-a.arff", cost=file).statistics["total_cost"]
+    assert ours == float(re.findall(r"Total Cost +(\S+)", theirs)[-1])
+    assert ours == 43 or "actual" not in text
+
+
+def test_a_matrix_without_its_size_is_not_taken_for_the_old_format(tmp_path):
+    (file := tmp_path / "m.cost").write_text("0 1 2\n1 0 1\n2 1 0\n")
+    assert cost_matrix(file, 3).tolist() == [[0, 1, 2], [1, 0, 1], [2, 1, 0]]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("% Nothing\n", "is empty"),
+        ("999999 999999\n", "999999 x 999999"),
+        ("3 3\n0 1 1\n1 0 1\n", "too few rows"),
+        ("3 3\n0 1 1 7\n1 0 1\n1 1 0\n", "more than 3 costs"),
+        ("3 3\n0 a1*2 1\n1 0 1\n1 1 0\n", "rows of numbers"),
+        ("0 1 4\n1 0 2\n3 0 9\n", "out of range.*counted from 0"),
+    ],
+)
+def test_a_bad_cost_file_is_refused(tmp_path, text, cause):
+    (file := tmp_path / "m.cost").write_text(text)
+    with pytest.raises(DataError, match=cause):
+        cost_matrix(file, 3)
 
 
 def test_costs_are_wekas(cli, tmp_path):

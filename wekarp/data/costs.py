@@ -2,15 +2,18 @@
 
 import os
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from wekarp.data.block import Floats
-from wekarp.errors import DataError
+from wekarp.errors import DataError, JavaError
+from wekarp.jvm.saved import read_costs
 
 _LARGEST_FILE = 10_000_000
+_ZERO = re.compile(r"0(\.0*)?")
 
 
 def cost_matrix(cost: Any, classes: int) -> Floats:
@@ -20,9 +23,7 @@ def cost_matrix(cost: Any, classes: int) -> Floats:
     elif isinstance(cost, str | os.PathLike):
         if not Path(cost).is_file() or Path(cost).stat().st_size > _LARGEST_FILE:
             raise DataError(f'{cost} is neither a cost file nor a matrix such as "[0 1; 5 0]".')
-        cost = _rows(Path(cost).read_text("utf-8-sig", "replace"))
-        if cost and cost[0] == [str(len(cost) - 1)] * 2:
-            del cost[0]  # The Explorer's file starts with its size.
+        cost = _of_file(Path(cost), classes)
     try:
         matrix = np.array(cost, dtype=np.float64, ndmin=2)
     except (ValueError, TypeError):
@@ -34,11 +35,36 @@ def cost_matrix(cost: Any, classes: int) -> Floats:
     return matrix
 
 
-def wrong_size(shape: tuple[int, ...], classes: int) -> DataError:
+def wrong_size(shape: Sequence[object], classes: int) -> DataError:
     return DataError(
         f"The cost matrix is {' x '.join(map(str, shape))}, and {classes} classes need one of "
         f"{classes} x {classes}: a row for each actual class, in declared order."
     )
+
+
+def _of_file(path: Path, classes: int) -> list[list[str]]:
+    rows = _rows(path.read_text("utf-8-sig", "replace"))
+    if not rows:
+        raise DataError(f"The cost file {path} is empty.")
+    # WEKA reads no matrix without its size. Its old format has three numbers a line too, but no
+    # cost of 0, so three such lines with zeros down the diagonal can only be a matrix.
+    is_square = all(len(row) == len(rows) for row in rows)
+    if is_square and (len(rows) != 3 or all(_ZERO.fullmatch(rows[i][i]) for i in range(3))):
+        return rows
+    if len(rows[0]) == 2:
+        # WEKA would make room for any size, and pass over the end of a row that is too long.
+        if all(map(str.isdecimal, rows[0])) and rows[0] != [str(classes)] * 2:
+            raise wrong_size(rows[0], classes)
+        if max(map(len, rows[1:]), default=0) > classes:
+            raise DataError(f"A row of the cost file {path} has more than {classes} costs.")
+    try:
+        return read_costs("\n".join(map(" ".join, rows)), classes)
+    except JavaError as error:
+        raise DataError(
+            f"WEKA cannot read the cost file {path}: {str(error).rstrip('!')}. It takes the line "
+            f'"{classes} {classes}" and then the matrix, or else lines of an actual class, a '
+            "predicted class (both counted from 0) and a cost."
+        ) from error
 
 
 def _rows(text: str) -> list[list[str]]:

@@ -6,16 +6,19 @@ from functools import lru_cache
 from typing import Any
 
 from wekarp.errors import DataError
-from wekarp.jvm.calls import java, java_errors
+from wekarp.jvm.allowed import ALLOWED_CLASSES
+from wekarp.jvm.calls import java, java_errors, versions
 from wekarp.jvm.header import Header
 from wekarp.jvm.instances import Instances, empty_instances, header_of
-from wekarp.jvm.model import ALLOWED_CLASSES, JavaModel, new_classifier
+from wekarp.jvm.model import JavaModel, new_classifier
 
 SERIALISED = b"\xac\xed\x00\x05"
 
 _FITTED_MODEL = "weka.classifiers.FittedModel"
+_GUARDED_STREAM = "weka.classifiers.GuardedStream"
 _SETUP_PARTS = """Experiment PropertyNode CSVResultListener InstancesResultListener
-    CrossValidationResultProducer RandomSplitResultProducer ClassifierSplitEvaluator"""
+    DatabaseResultListener DatabaseUtils CrossValidationResultProducer RandomSplitResultProducer
+    ClassifierSplitEvaluator RegressionSplitEvaluator"""
 _SETUP_CLASSES = ";".join(
     [
         *(f"weka.experiment.{name}" for name in _SETUP_PARTS.split()),
@@ -28,10 +31,34 @@ _SETUP_CLASSES = ";".join(
 _CHANGE_COLUMNS = ("FilteredClassifier", "AttributeSelected", "InputMapped", "RandomSubSpace")
 
 
+def java_cause(error: Exception, cure: str = "Train it again") -> str:
+    """Say why a serialised object could not be read or written, and the cure if it is too old."""
+    kind, words = getattr(error, "java_class", "").rpartition(".")[2], str(error).rstrip(".")
+    if kind == "ClassNotFoundException":
+        return (
+            f"it needs {words.rpartition('.')[2]} ({words}), which is not in WEKA itself. Install "
+            "the WEKA package that has it, and set WEKARP_PACKAGES=1"
+        )
+    if kind in ("EOFException", "StreamCorruptedException", "UTFDataFormatException"):
+        return "it is cut short or damaged. Copy it again"
+    if kind == "NotSerializableException":
+        return f"Java cannot store its {words}"
+    weka = versions()["weka"] if kind else ""
+    if words == "it comes from an older WEKA":
+        return f"{words}, whose files WEKA {weka} cannot read. {cure}"
+    if kind == "InvalidClassException":
+        name = words.partition(";")[0]
+        maker = f"WEKA than {weka}" if name.startswith("weka.") else "Java"
+        return f"it comes from another version of {maker}, with another {name}. {cure}"
+    if kind in ("", "IOException"):  # These are our own words.
+        return words
+    return f"it is damaged, or comes from another version of WEKA than {weka} ({kind}). {cure}"
+
+
 @java_errors()
 def read_weka_model(stored: bytes) -> tuple[JavaModel, Header | None, str]:
     """Return a .model file's classifier, its header if it has one, and any note that follows."""
-    first, *others = java(_FITTED_MODEL).readFiltered(stored, ALLOWED_CLASSES, 3)
+    first, *others = java(_GUARDED_STREAM).read(stored, ALLOWED_CLASSES, 3)
     if not isinstance(first, java("weka.classifiers.Classifier")):
         raise DataError("it holds no classifier")
     java("weka.classifiers.OutsideReferences").refuse(first)
@@ -77,10 +104,25 @@ def _header_among(objects: list[Any]) -> Header | None:
 @java_errors()
 def setup_as_xml(stored: bytes) -> str:
     """Return the XML of a set-up that the Experimenter saved as .exp."""
-    (experiment,) = java(_FITTED_MODEL).readFiltered(stored, _SETUP_CLASSES, 1)
+    (experiment,) = java(_GUARDED_STREAM).read(stored, _SETUP_CLASSES, 1)
     if not isinstance(experiment, java("weka.experiment.Experiment")):
         raise DataError("it holds no experiment")
+    # Its results go to our folder, so a listener that would use a database is never asked anything.
+    experiment.setResultListener(java("weka.experiment.InstancesResultListener")())
     return str(java("weka.experiment.xml.XMLExperiment")().toXML(experiment).toString())
+
+
+@java_errors()
+def read_costs(text: str, classes: int) -> list[list[str]]:
+    """Read a cost file as WEKA's -m does: as a matrix under its size, or else in the old format."""
+    matrix_class, reader = java("weka.classifiers.CostMatrix"), java("java.io.StringReader")(text)
+    if len(text.partition("\n")[0].split()) == 2:
+        matrix = matrix_class(reader)
+    else:
+        matrix = matrix_class(classes)
+        matrix.readOldFormat(reader)
+    places = range(matrix.size())
+    return [[str(matrix.getCell(row, column)) for column in places] for row in places]
 
 
 @java_errors()

@@ -15,6 +15,7 @@ from wekarp.verify.safety import check_harmless
 _STEP = re.compile(r"-(?=weka\.filters\.)")
 _FILTER_NAME = re.compile(r"weka\.filters\.(?:[a-z]\w*\.)*[A-Z]\w*")
 _MOST_READINGS = 200
+_MOST_FILTERS = 100
 
 
 def split_relation(relation: str) -> tuple[str, list[str]]:
@@ -31,6 +32,11 @@ def pending_steps(saved_relation: str, table: Table) -> list[str]:
 
 def recover_filters(steps: Sequence[str]) -> list[str]:
     """Return the configuration string of each filter that the user applied."""
+    if len(steps) > _MOST_FILTERS:
+        raise DataError(
+            f"its relation names {len(steps):,} filters, and at most {_MOST_FILTERS} are replayed. "
+            "Save the filtered data in the Preprocess tab, and give that file."
+        )
     applied: list[str] = []
     for step in steps:
         configuration = _configuration(step)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
+from wekarp.data.limits import VARIABLE, Limit
 from wekarp.errors import DataError, WekarpError
 from wekarp.jvm.saved import warnings_once
 from wekarp.results.folder import read_results
@@ -58,11 +59,19 @@ def verify_saved(
 
 
 def _read(saved: Path) -> str:
+    limit = Limit.of()
     try:
         # A buffer has its platform's encoding, which matters to names but not to figures.
-        return saved.read_text(encoding="utf-8", errors="replace")
+        with saved.open(encoding="utf-8", errors="replace") as file:
+            text = file.read(limit.values + 1)
     except OSError as error:
         raise DataError(f"Cannot read {saved}: {error.strerror}.") from error
+    if len(text) > limit.values:
+        raise DataError(
+            f"{saved} has more than {limit.values:,} characters, which is too many for WEKA's "
+            f"output. Name that first and the data second, or else raise {VARIABLE}."
+        )
+    return text
 
 
 def _explorer_checks(

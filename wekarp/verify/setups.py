@@ -1,5 +1,6 @@
 """Set-ups that the Experimenter saved. They are read as data, and build none of its objects."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
@@ -10,21 +11,27 @@ from wekarp.data import Dataset
 from wekarp.data.weka_csv import as_weka_reads
 from wekarp.errors import DataError, JavaError, SchemeError
 from wekarp.jvm.options import join_options
-from wekarp.jvm.saved import SERIALISED, setup_as_xml
-from wekarp.models.weka import java_cause
+from wekarp.jvm.saved import SERIALISED, java_cause, setup_as_xml
+from wekarp.results.keys import SchemeKey, short_labels
 from wekarp.verify.safety import check_harmless
 
 _LARGEST = 10_000_000
+_SAVE_AGAIN = "Open it in the Experimenter that saved it, and save it as .xml"
 # The evaluator's options that change its columns: the value that we honour, and their GUI name.
 _EVALUATOR_FLAGS = {"-C": ("1", "classForIRStatistics"), "-I": ("0", "attributeID")}
 
 
 @dataclass(frozen=True)
 class Setup:
-    schemes: list[str]
+    labelled: dict[str, str]
+    """Configuration strings, by the label that a table shows."""
     datasets: list[Any]
     design: dict[str, Any]
     """Keywords of `compare`."""
+
+    @property
+    def schemes(self) -> list[str]:
+        return list(self.labelled.values())
 
 
 def read_setup(path: Path, folders: Sequence[Path], encoding: str | None) -> Setup:
@@ -42,10 +49,10 @@ def read_setup(path: Path, folders: Sequence[Path], encoding: str | None) -> Set
         names = [each.text or "" for each in _child(root, "datasets")]
         files = [_found(name, path.parent, folders) for name in names]
     except (DataError, SchemeError, JavaError) as error:
-        raise DataError(f"{path} cannot be run: {java_cause(error)}.") from error
+        raise DataError(f"{path} cannot be run: {java_cause(error, _SAVE_AGAIN)}.") from error
     except (ElementTree.ParseError, ValueError, LookupError) as error:
         raise DataError(f"{path} is damaged, or no set-up of the Experimenter ({error}).") from None
-    return Setup(schemes, [_as_in_weka(file, encoding) for file in files], design)
+    return Setup(_labelled(schemes), [_as_in_weka(file, encoding) for file in files], design)
 
 
 def _root(path: Path) -> ElementTree.Element:
@@ -53,7 +60,12 @@ def _root(path: Path) -> ElementTree.Element:
         raise DataError(f"it is not a file of at most {_LARGEST:,} bytes")
     stored = path.read_bytes()
     if stored.startswith(SERIALISED):
-        return ElementTree.fromstring(setup_as_xml(stored))
+        try:
+            return ElementTree.fromstring(setup_as_xml(stored))
+        except JavaError as error:
+            if part := re.match(r"it holds (weka\.experiment\.\w+)", str(error)):
+                raise _not_honoured(part[1]) from error
+            raise
     if b"<!ENTITY" in stored:
         raise DataError("it declares an XML entity, which no set-up does")
     return ElementTree.fromstring(stored)
@@ -113,6 +125,12 @@ def _schemes(root: ElementTree.Element, evaluator: list[str], base: list[str]) -
         raise _not_honoured(f"a generator property, {varied}")
     schemes = [[each.get("class", ""), *_options(each)] for each in _child(root, "propertyArray")]
     return list(map(join_options, schemes))
+
+
+def _labelled(schemes: list[str]) -> dict[str, str]:
+    """Label the schemes as `report` does in the Experimenter's own results."""
+    keys = [SchemeKey(*each.partition(" ")[::2], version="") for each in schemes]
+    return {label: key.configuration for key, label in short_labels(keys).items()}
 
 
 def _not_honoured(what: str) -> DataError:

@@ -4,9 +4,13 @@ import java.io.File;
 import java.io.IOException;
 import java.io.ObjectOutputStream;
 import java.io.OutputStream;
+import java.lang.reflect.Field;
 import java.util.regex.Pattern;
 import weka.classifiers.meta.Vote;
 import weka.classifiers.misc.InputMappedClassifier;
+import weka.core.stopwords.AbstractStopwords;
+import weka.core.stopwords.RegExpFromFile;
+import weka.core.stopwords.WordsFromFile;
 import weka.filters.unsupervised.attribute.NumericTransform;
 import weka.filters.unsupervised.attribute.StringToWordVector;
 
@@ -30,11 +34,28 @@ public final class OutsideReferences extends ObjectOutputStream {
 
   @Override
   protected Object replaceObject(Object part) throws IOException {
+    if (holdsItsStopWords(part)) {
+      return null;
+    }
     String reference = referenceOf(part);
     if (reference != null) {
       throw new IOException("it depends on " + reference);
     }
     return part;
+  }
+
+  /** Whether this is a list of stop words that has read its file, which it never opens again. */
+  private static boolean holdsItsStopWords(Object part) throws IOException {
+    if (part.getClass() != WordsFromFile.class && part.getClass() != RegExpFromFile.class) {
+      return false;
+    }
+    try {
+      Field hasRead = AbstractStopwords.class.getDeclaredField("m_Initialized");
+      hasRead.setAccessible(true);
+      return hasRead.getBoolean(part);
+    } catch (ReflectiveOperationException error) {
+      throw new IOException(error);
+    }
   }
 
   private static String referenceOf(Object part) {
