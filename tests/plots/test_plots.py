@@ -6,8 +6,6 @@ from made_up_results import AWKWARD_NAMES, made_up
 from support import SAMPLES, run_python
 
 from wekarp import DataError, plots
-from wekarp.plots.ranks import diagram_size
-from wekarp.plots.scatter import PAIR_SIZE
 from wekarp.plots.style import as_svg, detached_axes
 
 
@@ -24,10 +22,8 @@ def test_labels_do_not_overlap(datasets, schemes):
     means = np.random.default_rng(0).uniform(40, 90, (datasets, schemes))
     labels = [f"RandomProjectionEnsemble -P {number}" for number in range(schemes)]
     results = made_up(means, schemes=labels, runs=1)
-    assert_labels_are_clear(
-        plots.critical_difference(results, ax=detached_axes(diagram_size(results)))
-    )
-    assert_labels_are_clear(plots.pairwise_scatter(results, labels[1], ax=detached_axes(PAIR_SIZE)))
+    assert_labels_are_clear(plots.critical_difference(results, ax=detached_axes()))
+    assert_labels_are_clear(plots.pairwise_scatter(results, labels[1], ax=detached_axes()))
 
 
 @pytest.mark.parametrize("metric", ["Percent_correct", "Percent_incorrect"])

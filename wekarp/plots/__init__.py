@@ -10,6 +10,7 @@ from wekarp.plots.sweeps import sweep
 
 if TYPE_CHECKING:
     from wekarp.plots.ensemble import accuracy_by_size, distance_distortion, kappa_error
+    from wekarp.plots.trees import tree
 
 __all__ = [
     "accuracy_against_time",
@@ -22,13 +23,15 @@ __all__ = [
     "precision_recall",
     "roc",
     "sweep",
+    "tree",
 ]
 
 
 def __getattr__(name: str) -> Any:
-    # The plots of an ensemble bring in the learners, which plots of results can do without.
+    # The plots of a model bring in Java and the learners, which plots of results can do without.
     if name in __all__:
-        return getattr(import_module("wekarp.plots.ensemble"), name)
+        home = "trees" if name == "tree" else "ensemble"
+        return getattr(import_module(f"wekarp.plots.{home}"), name)
     raise AttributeError(f"module 'wekarp.plots' has no attribute {name!r}")
 
 

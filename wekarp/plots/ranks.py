@@ -58,7 +58,7 @@ def critical_difference(
     if test.critical_difference is None:
         raise DataError(f"There is no critical-difference diagram. {test.note}")
     labels = list(results.schemes)
-    ax = axes_for(ax, diagram_size(results))
+    ax = axes_for(ax, _diagram_size(results))
     right = max(len(labels), 1 + test.critical_difference)
 
     _draw_scale(ax, len(labels), test.critical_difference, alpha, measure.title)
@@ -73,7 +73,7 @@ def critical_difference(
     return ax
 
 
-def diagram_size(results: Results) -> Size:
+def _diagram_size(results: Results) -> Size:
     """Leave room for the longest label on both sides, and for the most bars there can be."""
     count = len(results.schemes)
     longest = max(len(plain(label)) for label in results.schemes)

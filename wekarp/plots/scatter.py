@@ -14,8 +14,8 @@ from wekarp.plots.style import GREY, PALETTE, axes_for, figure_of, look, plain
 from wekarp.results import Results
 from wekarp.results.analysis import Analysis
 
-PAIR_SIZE = (4.2, 4.6)
-TIME_SIZE = (7.5, 4.0)
+_PAIR_SIZE = (4.2, 4.6)
+_TIME_SIZE = (7.5, 4.0)
 _MOST_NAMED = 8
 _VERDICTS = {
     1: ("better", PALETTE[0], "^"),
@@ -82,7 +82,7 @@ def draw_pair(analysis: Analysis, scheme: str, ax: Axes | None) -> Axes:
     means = analysis.means[[analysis.base, scheme]].dropna()
     if means.empty:
         raise DataError(f"No data set has a score for both {scheme} and {analysis.base}.")
-    ax = axes_for(ax, PAIR_SIZE)
+    ax = axes_for(ax, _PAIR_SIZE)
     points = means.to_numpy()
     margin = 0.08 * (np.ptp(points) or abs(points.max()) or 1)
     limits = (points.min() - margin, points.max() + margin)
@@ -183,7 +183,7 @@ def accuracy_against_time(
         raise DataError(
             "There is no plot against time: no data set has a score and a time for every scheme."
         )
-    ax = axes_for(ax, TIME_SIZE)
+    ax = axes_for(ax, _TIME_SIZE)
     score, time = scores[whole].mean(), seconds[whole].mean()
     points = [
         ax.scatter(

@@ -18,6 +18,7 @@ MARKERS = ("o", "s", "^", "D", "v", "P", "X", "<", "*", ">", "h")
 
 Size = tuple[float, float]
 USUAL_SIZE = (6.4, 4.0)
+_UNSIZED = "wekarp"
 
 # Text stays text in the file, and the same plot gives the same bytes.
 _SAVING: dict[Any, Any] = {"pdf.fonttype": 42, "svg.fonttype": "none", "svg.hashsalt": "wekarp"}
@@ -40,15 +41,17 @@ def plain(text: str, longest: int = 48) -> str:
 def axes_for(ax: Axes | None, size: Size = USUAL_SIZE) -> Axes:
     """Return `ax`, or new axes that `pyplot.show` and notebooks will display."""
     if ax is not None:
+        if figure_of(ax).get_gid() == _UNSIZED:
+            figure_of(ax).set_size_inches(size)
         return ax
     from matplotlib import pyplot  # Importing it is slow, and a command never needs it.
 
     return _tidy(pyplot.figure(figsize=size, layout="constrained"))
 
 
-def detached_axes(size: Size = USUAL_SIZE) -> Axes:
-    """Return new axes that pyplot knows nothing of: they need no backend and no closing."""
-    return _tidy(Figure(figsize=size, layout="constrained"))
+def detached_axes() -> Axes:
+    """Return new axes that need no backend and no closing, and take the size that a plot wants."""
+    return _tidy(Figure(figsize=USUAL_SIZE, layout="constrained", gid=_UNSIZED))
 
 
 def _tidy(figure: Figure) -> Axes:

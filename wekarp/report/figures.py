@@ -12,10 +12,8 @@ from matplotlib.axes import Axes
 
 from wekarp import plots
 from wekarp.errors import DataError, WekarpWarning
-from wekarp.plots.curves import CURVE_SIZE, matrix_size
-from wekarp.plots.ranks import diagram_size
-from wekarp.plots.scatter import PAIR_SIZE, TIME_SIZE, draw_pair
-from wekarp.plots.style import Size, detached_axes, save_figure
+from wekarp.plots.scatter import draw_pair
+from wekarp.plots.style import detached_axes, save_figure
 from wekarp.results import Results
 from wekarp.results.analysis import Analysis
 
@@ -26,11 +24,10 @@ class Plot:
 
     stem: str
     description: str
-    size: Size
     painter: Callable[..., Axes]
 
     def draw(self) -> Axes:
-        return self.painter(ax=detached_axes(self.size))
+        return self.painter(ax=detached_axes())
 
 
 def plan(results: Results, analysis: Analysis) -> dict[str, list[Plot]]:
@@ -38,14 +35,12 @@ def plan(results: Results, analysis: Analysis) -> dict[str, list[Plot]]:
     ranks = Plot(
         "critical-difference",
         "Critical-difference diagram",
-        diagram_size(results),
         partial(plots.critical_difference, results, analysis.metric, alpha=analysis.alpha),
     )
     pairs = [
         Plot(
             f"pair-{number}-" + re.sub(r"\W+", "-", scheme)[:40].strip("-"),
             f"{scheme} against {analysis.base}",
-            PAIR_SIZE,
             partial(draw_pair, analysis, scheme),
         )
         for number, scheme in enumerate(analysis.schemes[1:], start=1)
@@ -53,7 +48,6 @@ def plan(results: Results, analysis: Analysis) -> dict[str, list[Plot]]:
     time = Plot(
         "time",
         f"{analysis.title} against time",
-        TIME_SIZE,
         partial(plots.accuracy_against_time, results, analysis.metric),
     )
     swept = dict.fromkeys(x for own in results.recipe.get("parameters", {}).values() for x in own)
@@ -61,7 +55,6 @@ def plan(results: Results, analysis: Analysis) -> dict[str, list[Plot]]:
         Plot(
             "sweep-" + re.sub(r"\W+", "-", name),
             f"{analysis.title} against {name}",
-            CURVE_SIZE,
             partial(plots.sweep, results, name, analysis.metric),
         )
         for name in swept
@@ -85,12 +78,10 @@ def save_evaluation_figures(evaluation: Any, folder: Path) -> None:
     from wekarp.plots.ensemble import member_plots
 
     drawn = member_plots(*evaluation.first_fold)
-    drawn["confusion-matrix"] = plots.confusion_matrix(
-        evaluation, ax=detached_axes(matrix_size(evaluation))
-    )
+    drawn["confusion-matrix"] = plots.confusion_matrix(evaluation, ax=detached_axes())
     try:
         for name, draw in ("roc", plots.roc), ("precision-recall", plots.precision_recall):
-            drawn[name] = draw(evaluation, ax=detached_axes(CURVE_SIZE))
+            drawn[name] = draw(evaluation, ax=detached_axes())
     except DataError as reason:
         warnings.warn(str(reason), WekarpWarning, stacklevel=2)
     folder.mkdir(exist_ok=True)
