@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 
 from rich.cells import cell_len
 
+from wekarp.errors import WekarpError
 from wekarp.files import spreadsheet_text
 from wekarp.grid import Cell, Grid, one_line
 from wekarp.report.latex import PREAMBLE, latex
@@ -23,8 +24,10 @@ def render(grids: Iterable[Grid], form: str, label: str = "results") -> str:
         name = re.sub(r"[^A-Za-z0-9]+", "-", label).strip("-") or "results"
         numbered = enumerate(grids, start=1)
         tables = [PREAMBLE, *(latex(x, f"{name}-{n}" if n > 1 else name) for n, x in numbered)]
-    else:
+    elif form in _RENDERERS:
         tables = [_RENDERERS[form](grid) for grid in grids]
+    else:
+        raise WekarpError(f"There is no format {form!r}. Choose text, markdown, csv or latex.")
     return ("\n\n\n" if form == "text" else "\n\n").join(tables) + "\n"
 
 

@@ -1,6 +1,8 @@
 """Putting features in order of merit."""
 
-from collections.abc import Callable
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,11 +12,16 @@ from scipy import special
 from wekarp.data import table_for_fit
 from wekarp.data.learnable import check_learnable, refuse_text
 from wekarp.data.table import Table
+from wekarp.errors import DataError, JavaError, WekarpWarning
+from wekarp.jvm import Header
 from wekarp.jvm.evaluators import full_evaluator, merits
 from wekarp.jvm.instances import Floats
 from wekarp.steps.columns import indicators, ordered_sums, sources, unit_of
 from wekarp.steps.plugins import own_scores
 from wekarp.steps.scalings import Scaling
+
+_FOR_NUMBERS = "For a numeric class, give -R ReliefF (ranker= in Python)."
+_SIGNED = "weka.attributeSelection.CorrelationAttributeEval"
 
 
 class Ranking(NamedTuple):
@@ -86,14 +93,46 @@ def full_ranker(ranker: str) -> str:
     return ranker.lower() if ranker.lower() in TESTS else full_evaluator(ranker)
 
 
+def check_ranker(ranker: str | Callable[..., Any], header: Header) -> None:
+    """Refuse a test between classes where the class is a number."""
+    if header.is_numeric and isinstance(ranker, str) and ranker.lower() in TESTS:
+        raise DataError(
+            f"The ranker {ranker} compares classes, but {header.target.name!r} is numeric. "
+            + _FOR_NUMBERS
+        )
+
+
+@contextmanager
+def unsuitable_ranker(evaluator: str, header: Header) -> Iterator[None]:
+    """Say what to use if one of WEKA's evaluators refuses a numeric class, or misleads on it."""
+    if header.is_numeric and evaluator.startswith(_SIGNED):
+        warnings.warn(
+            "CorrelationAttributeEval keeps the sign of a correlation with a numeric class, so "
+            f"that a strong negative one ranks last. {_FOR_NUMBERS}",
+            WekarpWarning,
+            stacklevel=1,
+        )
+    try:
+        yield
+    except JavaError as error:
+        if "Cannot handle numeric class" not in str(error):
+            raise
+        name = evaluator.split()[0].rpartition(".")[2]
+        raise DataError(
+            f"{name} needs labels, but {header.target.name!r} is numeric. {_FOR_NUMBERS}"
+        ) from error
+
+
 def rank_features(table: Table, ranker: str | Callable[..., Any]) -> Ranking:
     """Rank by a test's p-value, then its statistic, then position; or by a merit or a score."""
+    check_ranker(ranker, table.header)
     rows = table.labelled()
     if not isinstance(ranker, str):
         scores = own_scores(ranker, Scaling.fit(rows).apply(rows))
         return _of_columns(rows, np.argsort(-scores, kind="stable"), scores, None)
     if (ranker := full_ranker(ranker)) not in TESTS:
-        scores = merits(ranker, rows.instances())
+        with unsuitable_ranker(ranker, rows.header):
+            scores = merits(ranker, rows.instances())
         return Ranking(np.argsort(-scores, kind="stable"), scores, None)
     values = indicators(rows)
     with np.errstate(all="ignore"):

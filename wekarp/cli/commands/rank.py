@@ -7,48 +7,72 @@ import typer
 
 from wekarp.cli.options import reads_tables
 
-_COLUMNS = {"t-test": ("Mean |t|", "Mean p"), "anova": ("F", "p")}
+_HEADINGS = {
+    "t-test": {"merit": "Mean |t|", "p": "Mean p"},
+    "anova": {"merit": "F", "p": "p"},
+}
 
 
 @reads_tables
 def rank(
     data: Annotated[Path, typer.Argument(metavar="DATA", help="The data file.")],
     ranker: Annotated[
-        str,
+        str | None,
         typer.Option(
             "--ranker",
             "-R",
             metavar="RANKER",
-            help="t-test, anova, or a WEKA attribute evaluator such as InfoGain or ReliefF.",
+            help="t-test, anova, or a WEKA evaluator such as InfoGain, ReliefF or CfsSubsetEval.  "
+            "[default: t-test; ReliefF for a numeric class]",
         ),
-    ] = "t-test",
+    ] = None,
+    search: Annotated[
+        str | None,
+        typer.Option(
+            "--search",
+            metavar="SEARCH",
+            help="A WEKA search, such as GreedyStepwise.  [default for subsets: BestFirst]",
+        ),
+    ] = None,
+    folds: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="Rank or select in each of N folds, and sum them up."),
+    ] = None,
+    seed: Annotated[int, typer.Option(metavar="N", help="The seed of the folds.")] = 1,
     form: Annotated[
         str, typer.Option("--format", metavar="NAME", help="text, markdown, csv or latex.")
     ] = "text",
     **reading: Any,
 ) -> None:
-    """List a data set's features, best first, as TopFeaturesClassifier ranks them."""
+    """Rank a data set's features, or select a subset of them."""
     from wekarp.data import as_dataset
-    from wekarp.data.learnable import check_learnable, refuse_text
     from wekarp.grid import Grid
+    from wekarp.inspection.selection import rank_table
     from wekarp.report import render
-    from wekarp.steps.ranking import full_ranker, rank_features
 
-    ranker = full_ranker(ranker)
-    table = as_dataset(data, **reading).table
-    check_learnable(table)
-    refuse_text(table.header)
-    order, scores, p_values = rank_features(table, ranker)
-    figures = [scores] if p_values is None else [scores, p_values]
-    names = [feature.name for feature in table.header.features]
+    dataset = as_dataset(data, **reading)
+    frame = rank_table(dataset.table, dataset.name, ranker, search, folds, seed)
+    method, is_ranking = frame.attrs["ranker"], "rank" in frame
+    header = ["Feature"] + [
+        _HEADINGS.get(method, {}).get(name, name.replace("_", " ").capitalize()) for name in frame
+    ]
+    rows = [
+        [name, *(str(x) if isinstance(x, int) else f"{x:.4g}" for x in figures)]
+        for name, *figures in frame.itertuples()
+    ]
+    leads_with_rank = is_ranking and folds is None
+    if leads_with_rank:
+        header, *rows = ([second, first, *rest] for first, second, *rest in (header, *rows))
+    where = "on all rows" if folds is None else f"in {folds} folds (seed {seed})"
+    notes = [f"Search: {frame.attrs['search']}"] if frame.attrs["search"] else []
+    selector = "AttributeSelectedClassifier" if notes else "TopFeaturesClassifier"
+    notes += [] if rows else ["No feature was chosen."]
     grid = Grid(
-        header=["Rank", "Feature", *_COLUMNS.get(ranker, ("Merit",))],
-        rows=[
-            [str(place), names[feature], *(f"{column[feature]:.4g}" for column in figures)]
-            for place, feature in enumerate(order, start=1)
-        ],
-        title=f"The features of {table.header.relation}, ranked by {ranker} on all rows",
-        notes=["To select features in an experiment use TopFeaturesClassifier, fold by fold."],
-        text_columns=2,
+        header,
+        rows,
+        title=f"The features of {dataset.relation}, {'ranked' if is_ranking else 'selected'} by "
+        f"{method} {where}",
+        notes=[*notes, f"To select features in an experiment use {selector}, fold by fold."],
+        text_columns=2 if leads_with_rank else 1,
     )
     print(render([grid], form).rstrip("\n"))
