@@ -1,6 +1,7 @@
 """A saved file names classes, which must do no more than learn from the data."""
 
 import random
+import re
 from collections import Counter
 
 import pytest
@@ -187,3 +188,25 @@ def test_no_mutation_of_the_options_touches_a_file(tmp_path, monkeypatch, screen
             fates["refused" if "it uses" in str(error) else "invalid"] += 1
         assert (list(tmp_path.iterdir()), victim.read_text()) == ([victim], "mine"), scheme
     assert min(fates["trained"], fates["refused"]) > 0
+
+
+def test_a_file_that_is_too_long_to_be_output_is_refused(cli, tmp_path, monkeypatch):
+    monkeypatch.setenv("WEKARP_MAX_VALUES", "100000")
+    (tmp_path / "long.txt").write_text(BUFFER + " " * 100_000)
+    outcome = cli("verify", tmp_path / "long.txt", ARFF / "iris.arff")
+    assert (outcome.status, "more than 100,000 characters" in outcome.err) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("(Relation: +iris)", r"\1" + f"-{FILTERS}.Normalize-S1.0-T0.0" * 2000),
+        (NAIVE_BAYES, f'FilteredClassifier -F "MultiFilter{" -F Normalize" * 1998}"'),
+    ],
+    ids=["relation", "scheme"],
+)
+def test_thousands_of_filters_are_refused(cli, tmp_path, old, new):
+    (tmp_path / "b.txt").write_text(re.sub(old, new, BUFFER))
+    outcome = cli("verify", tmp_path / "b.txt", ARFF / "iris.arff")
+    assert (outcome.status, outcome.err.count("\n")) == (2, 1)
+    assert "2,000" in outcome.err

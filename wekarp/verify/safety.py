@@ -6,13 +6,14 @@ from functools import cache
 from itertools import pairwise
 
 from wekarp.errors import SchemeError
-from wekarp.jvm.classes import classes_named, is_part, uses_files_or_variables
+from wekarp.jvm.classes import CLASS_NAME, classes_named, is_part, uses_files_or_variables
 from wekarp.jvm.model import as_built
 from wekarp.jvm.options import split_options
 
 _LOADS_MODEL = "load a serialised model"
 _USES_FILE = "read or write a file"
 _DEEPEST = 20
+_MOST_CLASSES = 500  # WEKA searches anew for each, so thousands would take minutes.
 _FLAGS_THAT_TAKE_CLASSES = ("-A", "-B", "-C", "-E", "-F", "-K", "-M", "-Q", "-S", "-W")
 # What a class would do, and the flags that make it do so; with no flags, it always does.
 _RISKS = {
@@ -49,6 +50,9 @@ def check_harmless(configuration: str) -> None:
     Its text is screened first, since setting an option can already load a file. What decides
     whether it may be trained is the object that WEKA builds from it, however that was spelt.
     """
+    named = sum(bool(CLASS_NAME.fullmatch(word.strip('\\"'))) for word in configuration.split())
+    if named > _MOST_CLASSES:
+        raise _refusal(f"{named:,} classes in one scheme", "take too long to build")
     _screen(configuration)
     try:
         spelt_by_weka, reference = as_built(configuration)
