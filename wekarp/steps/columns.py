@@ -87,7 +87,8 @@ def indicators(table: Table, missing_label: float = np.nan) -> Floats:
 @lru_cache(maxsize=512)
 def numeric_header(width: int, classes: tuple[str, ...]) -> Header:
     features = (Attribute(f"x{number}") for number in range(1, width + 1))
-    return Header("projected", (*features, Attribute("class", "nominal", classes)), width)
+    target = Attribute("class", "nominal" if classes else "numeric", classes)
+    return Header("projected", (*features, target), width)
 
 
 def numeric_table(values: Floats, like: Table) -> Table:
