@@ -17,7 +17,7 @@ _unpickling = threading.Lock()
 
 
 class SharedSearch:
-    """The index of one table that IB1 uses in all its folds. Java builds it if that pays."""
+    """The index of one table that IB1 and IBk use in all its folds. Java builds it if that pays."""
 
     def __init__(self, folds: int) -> None:
         self._folds, self._lock = folds, threading.Lock()
@@ -100,7 +100,7 @@ class JavaModel:
 
     def text(self) -> str:
         with java_errors():
-            return str(self._fitted.classifier().toString())
+            return str(self._fitted.text())
 
     def __reduce__(self) -> tuple[Any, tuple[None, bytes]]:
         return JavaModel, (None, self._pickled or self.to_bytes())

@@ -1,4 +1,4 @@
-"""The WEKA package that puts FastIB1 and the ensembles' Java twins in the GUI."""
+"""The WEKA package that puts FastIB1, FastNNSearch and the ensembles' Java twins in the GUI."""
 
 import io
 import os
@@ -18,18 +18,18 @@ FILE_NAME = f"{NAME}-{VERSION}.zip"
 
 # The classifiers and what they use. The rest of our jar serves only the bridge to Python.
 _PACKAGED = re.compile(
-    r"weka/(classifiers/(lazy|meta)/|core/(Bulk|OrderedProjection|RandomMatrix))"
+    r"weka/(classifiers/(lazy|meta)/|core/(neighboursearch/|Bulk|OrderedProjection|RandomMatrix))"
 )
 _DESCRIPTION = {
     "PackageName": NAME,
     "Version": VERSION,
-    "Title": "Random-projection and random-oracle ensembles, and a fast IB1",
+    "Title": "Random-projection and random-oracle ensembles, a fast IB1 and a fast search for IBk",
     "Category": "Classification, Ensemble learning",
     "Author": "The wekarp project",
     "Maintainer": "The wekarp project",
     "License": "GPL 3 or later",
-    "Description": "RandomProjectionEnsemble, RandomOracleEnsemble, TopFeaturesClassifier and "
-    "FastIB1. They give the same predictions as the Python package wekarp.",
+    "Description": "RandomProjectionEnsemble, RandomOracleEnsemble, TopFeaturesClassifier, "
+    "FastIB1 and FastNNSearch. They give the same predictions as the Python package wekarp.",
     "PackageURL": f"file:{FILE_NAME}",
     "Depends": "weka (>=3.8.0)",
 }

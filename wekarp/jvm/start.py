@@ -43,6 +43,7 @@ _FLAGS = (
 _ANCHORS = (
     "weka.core.Instances",
     "weka.core.converters.ArffLoader",
+    "weka.core.neighboursearch.LinearNNSearch",
     "weka.classifiers.AbstractClassifier",
     "weka.classifiers.evaluation.Evaluation",
     "weka.classifiers.lazy.IBk",

@@ -5,8 +5,10 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
+import java.util.concurrent.Callable;
 import weka.classifiers.lazy.FastIB1;
 import weka.classifiers.lazy.IB1Shared;
+import weka.classifiers.lazy.IBk;
 import weka.core.BatchPredictor;
 import weka.core.HeapReserve;
 import weka.core.Instance;
@@ -17,18 +19,21 @@ import weka.core.Utils;
 /** A trained classifier whose every prediction can start from the state that training left. */
 public final class FittedModel {
   private final Classifier classifier;
+  private final LentSearches searches;
   private final PredictionState fitted;
 
   private FittedModel(Classifier classifier) throws Exception {
     this.classifier = classifier;
-    fitted = new PredictionState(classifier);
+    searches = new LentSearches(classifier);
+    fitted = new PredictionState(classifier, searches);
   }
 
-  /** Trains a classifier on a copy of the rows, since some, unlike FastIB1, change them. */
+  /** Trains a classifier on a copy of the rows, since some, unlike these two, change them. */
   public static FittedModel fit(Classifier classifier, Instances train) throws Exception {
     stopIfInterrupted();
     return HeapReserve.guard(() -> {
-      classifier.buildClassifier(classifier instanceof FastIB1 ? train : new Instances(train));
+      boolean harmless = classifier instanceof FastIB1 || classifier.getClass() == IBk.class;
+      classifier.buildClassifier(harmless ? train : new Instances(train));
       return new FittedModel(classifier);
     });
   }
@@ -36,6 +41,11 @@ public final class FittedModel {
   public synchronized Classifier classifier() throws Exception {
     fitted.restore();
     return classifier;
+  }
+
+  public synchronized String text() throws Exception {
+    fitted.restore();
+    return searches.text();
   }
 
   /** Returns the members of Bagging, RandomSubSpace and their kin, which this model still uses. */
@@ -57,8 +67,8 @@ public final class FittedModel {
     return HeapReserve.guard(() -> {
       Instances unlabelled = new Instances(rows);
       unlabelled.forEach(Instance::setClassMissing);
-      return shared == null ? predict(unlabelled, resume)
-          : shared.during(rows, unlabelled, () -> predict(unlabelled, resume));
+      Callable<double[]> work = () -> searches.during(unlabelled, () -> predict(unlabelled, resume));
+      return shared == null ? work.call() : shared.during(rows, unlabelled, work);
     });
   }
 
@@ -84,7 +94,7 @@ public final class FittedModel {
         || !((BatchPredictor) classifier).implementsMoreEfficientBatchPrediction()) {
       return null;
     }
-    PredictionState before = resume ? new PredictionState(classifier) : fitted;
+    PredictionState before = resume ? new PredictionState(classifier, searches) : fitted;
     double[][] batch = ((BatchPredictor) classifier).distributionsForInstances(rows);
     for (double[] distribution : batch) {
       if (Utils.sum(distribution) == 0) {

@@ -21,14 +21,15 @@ import weka.estimators.Estimator;
 
 /**
  * The parts of a trained classifier that predicting changes: the ranges that nearest-neighbour
- * methods widen with each test row, and generators that break ties. Putting these back takes
- * microseconds, where copying a bagged model takes seconds.
+ * methods widen with each test row, generators that break ties, and AddID's count. Putting these
+ * back takes microseconds, where copying a bagged model takes seconds.
  */
 final class PredictionState {
   private static final Map<String, Set<String>> CHANGING_FIELDS = Map.of(
       "weka.classifiers.lazy.FastIB1", Set.of("min", "max"),
       "weka.classifiers.lazy.IB1", Set.of("m_MinArray", "m_MaxArray"),
-      "weka.core.NormalizableDistance", Set.of("m_Ranges", "m_Validated"));
+      "weka.core.NormalizableDistance", Set.of("m_Ranges", "m_Validated"),
+      "weka.filters.unsupervised.attribute.AddID", Set.of("m_Counter"));
 
   private static final ClassValue<List<Field>> FIELDS = new ClassValue<>() {
     @Override
@@ -61,13 +62,15 @@ final class PredictionState {
 
   private final List<Saved> saved = new ArrayList<>();
 
-  PredictionState(Classifier classifier) throws Exception {
+  /** Takes in the state of the searches that the classifier's parts will borrow, too. */
+  PredictionState(Classifier classifier, LentSearches searches) throws Exception {
     Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
     Deque<Object> waiting = new ArrayDeque<>(List.of(classifier));
     Map<Object, Object> copies = new IdentityHashMap<>();
     while (!waiting.isEmpty()) {
       Object owner = waiting.pop();
       List<Object> parts = new ArrayList<>();
+      parts.add(searches.offer(owner));
       if (owner instanceof Object[]) {
         parts.addAll(Arrays.asList((Object[]) owner));
       } else if (owner instanceof Collection) {

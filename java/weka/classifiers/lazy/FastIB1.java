@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Set;
 import weka.classifiers.AbstractClassifier;
 import weka.classifiers.UpdateableClassifier;
+import weka.classifiers.lazy.IB1Metric.Rules;
 import weka.core.BulkRows;
 import weka.core.Capabilities;
 import weka.core.Capabilities.Capability;
@@ -100,16 +101,17 @@ public class FastIB1 extends AbstractClassifier
     search = null;
   }
 
+  /** Returns which attributes have no range: the nominal ones, and the class. */
   static boolean[] nominalIn(Instances data) {
     boolean[] nominal = new boolean[data.numAttributes()];
     for (int a = 0; a < nominal.length; a++) {
-      nominal[a] = data.attribute(a).isNominal();
+      nominal[a] = data.attribute(a).isNominal() || a == data.classIndex();
     }
     return nominal;
   }
 
   /** A bootstrap of n rows has about 18 repeats in its first 6 sqrt(n). A miss only costs time. */
-  private static boolean looksResampled(Instances data) {
+  static boolean looksResampled(Instances data) {
     int probed = (int) Math.min(data.numInstances(), 6 * Math.sqrt(data.numInstances()));
     Set<double[]> seen = identitySet(probed);
     return !data.subList(0, probed).stream().map(BulkRows::valuesOf).allMatch(seen::add);
@@ -124,8 +126,10 @@ public class FastIB1 extends AbstractClassifier
     double[] row = valuesOf(instance);
     if (!Double.isNaN(row[classIndex])) {
       rows.add(row);
-      widen(trainedMin, trainedMax, row);
-      widen(min, max, row);
+      IB1Metric trained = metric(trainedMin, trainedMax).widened(row);
+      trainedMin = trained.min;
+      trainedMax = trained.max;
+      adopt(metric(min, max).widened(row));
       search = null;
     }
   }
@@ -149,11 +153,11 @@ public class FastIB1 extends AbstractClassifier
     if (rows == null || rows.isEmpty()) {
       throw new IllegalStateException("No training instances!");
     }
-    IB1Shared.Fold shared = IB1Shared.foldOf(rows, nominal, classIndex, batch.size());
     IB1Search inUse = search;
     search = null; // One that is interrupted halfway is not fit to use again.
     double[][] distributions = new double[batch.size()][classCount];
-    IB1Metric metric = new IB1Metric(nominal, classIndex, min, max);
+    IB1Metric metric = metric(min, max);
+    IB1Shared.Fold shared = IB1Shared.foldOf(rows, metric, batch.size(), 1);
     int step = IB1Search.queriesAtOnce(nominal.length);
     for (int first = 0; first < batch.size(); first += step) {
       if (Thread.currentThread().isInterrupted()) {
@@ -162,20 +166,19 @@ public class FastIB1 extends AbstractClassifier
       IB1Query[] tile = new IB1Query[Math.min(step, batch.size() - first)];
       for (int t = 0; t < tile.length; t++) {
         double[] values = valuesOf(batch.get(first + t));
-        if (!frozenRanges && widen(min, max, values)) {
-          metric = new IB1Metric(nominal, classIndex, min, max);
-        }
-        tile[t] = new IB1Query(values, metric);
+        metric = frozenRanges ? metric : metric.widened(values);
+        tile[t] = new IB1Query(values, metric, 1);
       }
+      adopt(metric);
       IB1Query[] rest = shared == null ? tile : shared.unanswered(tile);
       if (rest.length > 0) {
-        inUse = inUse != null ? inUse : new IB1Search(rows.toArray(new double[0][]), nominal,
-            classIndex, trainedMin, trainedMax, shared == null);
+        inUse = inUse != null ? inUse
+            : new IB1Search(rows, metric(trainedMin, trainedMax), shared == null);
         inUse.findNearest(rest);
       }
       for (int t = 0; t < tile.length; t++) {
         // With infinite values no distance is a number, and IB1 answers with the first class.
-        int label = tile[t].nearest < 0 ? 0 : (int) rows.get(tile[t].nearest)[classIndex];
+        int label = tile[t].count == 0 ? 0 : (int) rows.get(tile[t].found[0])[classIndex];
         distributions[first + t][label] = 1;
       }
     }
@@ -190,18 +193,13 @@ public class FastIB1 extends AbstractClassifier
     return BulkRows.valuesOf(instance);
   }
 
-  /** Stretches ranges, which are NaN until they see a value, to hold a row; true if any grew. */
-  private boolean widen(double[] low, double[] high, double[] row) {
-    boolean grew = false;
-    for (int a = 0; a < row.length; a++) {
-      double value = row[a];
-      if (!(value >= low[a] && value <= high[a]) && !nominal[a] && !Double.isNaN(value)) {
-        low[a] = value >= low[a] ? low[a] : value;
-        high[a] = value <= high[a] ? high[a] : value;
-        grew = true;
-      }
-    }
-    return grew;
+  private IB1Metric metric(double[] low, double[] high) {
+    return new IB1Metric(Rules.IB1, nominal, classIndex, low, high);
+  }
+
+  private void adopt(IB1Metric widened) {
+    min = widened.min;
+    max = widened.max;
   }
 
   public boolean getFrozenRanges() {

@@ -6,7 +6,7 @@ import java.util.Arrays;
  * For each row of a whole table, the rows nearest to it, with lower bounds on their distances.
  *
  * <p>A fold's ranges lie within the table's, so no distance is smaller in a fold than here. Once a
- * list's bound passes the best distance found, no later or unlisted row can win or tie. The bounds
+ * list's bound passes the k-th distance found, no later or unlisted row can win or tie. The bounds
  * are those of {@link IB1Scan} with every weight at 1, and each pair is screened once for both rows.
  */
 final class IB1Lists {
@@ -18,7 +18,7 @@ final class IB1Lists {
   private final int[] numeric;
   private final int[] nominal;
   private final IB1Metric metric;
-  private final int length;
+  final int length;
 
   /** Each entry is a bound's bits and then a row. A list is a heap until all pairs are seen. */
   private final long[][] lists;
@@ -163,13 +163,16 @@ final class IB1Lists {
   boolean settle(IB1Query query, int row, int[] positions) {
     double slack = slack(query);
     for (long entry : lists[row]) {
-      if (boundOf(entry) - slack > query.distance) {
+      if (boundOf(entry) - slack > query.limit) {
         return true;
       }
       int other = (int) entry;
       if (positions[other] >= 0) {
         query.consider(rows[other], positions[other]);
       }
+    }
+    if (length < rows.length) {
+      query.forgetNeighbours();
     }
     return length == rows.length;
   }

@@ -3,43 +3,103 @@ package weka.classifiers.lazy;
 import java.util.Arrays;
 import java.util.List;
 
-/** IB1's distance under one state of the ranges. Every answer rests on this arithmetic. */
+/** IB1's or IBk's distance under one state of the ranges. Every answer rests on this arithmetic. */
 final class IB1Metric {
-  /** A narrower range counts as constant. */
+  /** To IB1, a narrower range counts as constant. */
   static final double NARROWEST = 1e-6;
 
   /** Past this, squares and inverses could overflow, which the searches' bounds leave out. */
   private static final double WIDEST = 1e100;
 
-  private final boolean[] nominal;
-  private final int classIndex;
+  /** Where the two learners differ. */
+  enum Rules {
+    IB1(NARROWEST, false),
+    IBK(Double.MIN_VALUE, true);
+
+    /** The narrowest range that is not constant. */
+    final double narrowest;
+
+    /** Whether all rows tied with the k-th are neighbours. If not, k is 1 and the first row wins. */
+    final boolean keepsTies;
+
+    Rules(double narrowest, boolean keepsTies) {
+      this.narrowest = narrowest;
+      this.keepsTies = keepsTies;
+    }
+  }
+
+  final Rules rules;
+
+  /** True for the class too, whatever its type. */
+  final boolean[] nominal;
+  final int classIndex;
+
+  /** NaN for an attribute that is nominal or has had no value. */
   final double[] min;
+  final double[] max;
 
   /** Zero for a constant attribute, as is its inverse. */
   private final double[] range;
   final double[] inverseRange;
 
-  /** Whether the ranges are narrow enough for the searches' error bounds to hold. */
+  /** Whether the ranges are of a size for which the searches' error bounds hold. */
   final boolean tame;
 
-  IB1Metric(boolean[] nominal, int classIndex, double[] min, double[] max) {
+  /** Keeps the arrays, which must not change. */
+  IB1Metric(Rules rules, boolean[] nominal, int classIndex, double[] min, double[] max) {
+    this.rules = rules;
     this.nominal = nominal;
     this.classIndex = classIndex;
-    this.min = min.clone();
+    this.min = min;
+    this.max = max;
     range = new double[min.length];
     inverseRange = new double[min.length];
     boolean allTame = true;
     for (int a = 0; a < min.length; a++) {
-      if (!Double.isNaN(min[a])) {
-        double width = max[a] - min[a];
-        allTame &= width < WIDEST;
-        if (!(width < NARROWEST)) {
-          range[a] = width;
-          inverseRange[a] = 1 / width;
-        }
+      double width = max[a] - min[a];
+      if (!Double.isNaN(min[a]) && !(width < rules.narrowest)) {
+        allTame &= width < WIDEST && width >= 1 / WIDEST;
+        range[a] = width;
+        inverseRange[a] = 1 / width;
       }
     }
     tame = allTame;
+  }
+
+  /** Returns whether each of a row's numbers is missing or within its range. */
+  boolean holds(double[] row) {
+    for (int a = 0; a < row.length; a++) {
+      if (isOutside(row[a], a)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private boolean isOutside(double value, int a) {
+    return !(value >= min[a] && value <= max[a]) && !nominal[a] && !Double.isNaN(value);
+  }
+
+  /** Returns the metric whose ranges are stretched to hold a row: this one, if they do already. */
+  IB1Metric widened(double[] row) {
+    if (holds(row)) {
+      return this;
+    }
+    double[] low = min.clone();
+    double[] high = max.clone();
+    for (int a = 0; a < row.length; a++) {
+      if (isOutside(row[a], a)) {
+        low[a] = row[a] >= low[a] ? low[a] : row[a];
+        high[a] = row[a] <= high[a] ? high[a] : row[a];
+      }
+    }
+    return new IB1Metric(rules, nominal, classIndex, low, high);
+  }
+
+  /** Returns the widths of some ranges; for a constant one, the least that it could grow to. */
+  double[] spans(int[] attributes) {
+    double least = Math.max(rules.narrowest, 1 / WIDEST);
+    return Arrays.stream(attributes).mapToDouble(a -> range[a] > least ? range[a] : least).toArray();
   }
 
   /** Returns each attribute's lowest and highest value; NaN if it is nominal or has none. */

@@ -20,7 +20,7 @@ import java.util.List;
  * A + 40) u. A nominal column, or one with a missing value, adds a term of size m, and 2 g m to the
  * bound. An absolute allowance covers what is lost in double precision: in updating N, in flushing
  * tiny values to zero, and in IB1's own arithmetic. A row is skipped only if its lower bound
- * exceeds the upper bound of another.
+ * exceeds the upper bounds of k others.
  */
 final class IB1Scan {
   /** Queries that share one pass over the columns. */
@@ -30,7 +30,7 @@ final class IB1Scan {
   private static final int BLOCK = 1536;
 
   private static final int CENTRE_SAMPLE = 15;
-  private static final int SHORTLIST = 32;
+  private static final int SHORTLIST = 30;
 
   /** One query's coefficients, and the rows that may yet prove nearest to it. */
   private final class Screen {
@@ -47,16 +47,21 @@ final class IB1Scan {
     double below;
     double above;
 
-    /** An upper bound on the nearest distance. */
+    /** The k least upper bounds so far, in order, and the best bound on the k-th distance. */
+    final double[] upperBounds;
     double bound;
 
-    final int[] shortlist = new int[SHORTLIST];
-    final double[] lowerBounds = new double[SHORTLIST];
+    final int[] shortlist;
+    final double[] lowerBounds;
     int listed;
 
     Screen(IB1Query query) {
       this.query = query;
-      bound = query.distance;
+      bound = query.limit;
+      upperBounds = new double[query.k];
+      Arrays.fill(upperBounds, Double.POSITIVE_INFINITY);
+      shortlist = new int[SHORTLIST + 2 * query.k];
+      lowerBounds = new double[shortlist.length];
       if (query.metric != weighedBy) {
         takeWeights();
       }
@@ -146,13 +151,40 @@ final class IB1Scan {
       float limit = limit();
       for (int i = next(sums, 0, block.size, limit); i < block.size;
           i = next(sums, i + 1, block.size, limit)) {
-        if (listed == SHORTLIST) {
-          measureListed();
+        if (listed == shortlist.length) {
+          makeRoom();
         }
+        query.noteContender(block.first + i);
         shortlist[listed] = block.first + i;
         lowerBounds[listed++] = sums[i] + below;
-        bound = Math.min(bound, sums[i] + above + spread * start[i]);
+        tighten(sums[i] + above + spread * start[i]);
         limit = limit();
+      }
+    }
+
+    private void tighten(double upperBound) {
+      int last = upperBounds.length - 1;
+      if (upperBound < upperBounds[last]) {
+        int at = last;
+        for (; at > 0 && upperBounds[at - 1] > upperBound; at--) {
+          upperBounds[at] = upperBounds[at - 1];
+        }
+        upperBounds[at] = upperBound;
+        bound = Math.min(bound, upperBounds[last]);
+      }
+    }
+
+    /** Drops the rows that the bound has since ruled out, and measures the rest if they are many. */
+    private void makeRoom() {
+      int kept = 0;
+      for (int n = 0; n < listed; n++) {
+        shortlist[kept] = shortlist[n];
+        lowerBounds[kept] = lowerBounds[n];
+        kept += lowerBounds[n] <= bound ? 1 : 0;
+      }
+      listed = kept;
+      if (listed > shortlist.length - SHORTLIST / 2) {
+        measureListed();
       }
     }
 
@@ -165,7 +197,7 @@ final class IB1Scan {
       for (; listed > 0; listed--) {
         if (lowerBounds[listed - 1] <= bound) {
           query.consider(rows[shortlist[listed - 1]], shortlist[listed - 1]);
-          bound = Math.min(bound, query.distance);
+          bound = Math.min(bound, query.limit);
         }
       }
     }

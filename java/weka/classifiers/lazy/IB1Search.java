@@ -1,7 +1,6 @@
 package weka.classifiers.lazy;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -23,13 +22,13 @@ final class IB1Search {
   private boolean treePays;
   private long queries;
 
-  IB1Search(double[][] rows, boolean[] isNominal, int classIndex, double[] min, double[] max,
-      boolean triesTree) {
-    this.rows = rows;
-    numeric = numeric(isNominal);
-    nominal = nominal(isNominal, classIndex);
-    span = spans(numeric, min, max);
-    treePays = triesTree && IB1Tree.mayPay(rows.length, numeric.length, min.length - 1)
+  /** Takes the training rows, and the metric of their own ranges. */
+  IB1Search(List<double[]> training, IB1Metric trained, boolean triesTree) {
+    rows = training.toArray(new double[0][]);
+    numeric = numeric(trained.nominal);
+    nominal = nominal(trained.nominal, trained.classIndex);
+    span = trained.spans(numeric);
+    treePays = triesTree && IB1Tree.mayPay(rows.length, numeric.length, trained.min.length - 1)
         && allComplete(rows, numeric);
   }
 
@@ -40,11 +39,6 @@ final class IB1Search {
   static int[] nominal(boolean[] isNominal, int classIndex) {
     return IntStream.range(0, isNominal.length).filter(a -> isNominal[a] && a != classIndex)
         .toArray();
-  }
-
-  static double[] spans(int[] numeric, double[] min, double[] max) {
-    return Arrays.stream(numeric).mapToDouble(a -> max[a] - min[a])
-        .map(width -> width > IB1Metric.NARROWEST ? width : IB1Metric.NARROWEST).toArray();
   }
 
   /** Many queries share the cost of each call to BLAS, but wide ones must fit in memory. */
@@ -58,9 +52,11 @@ final class IB1Search {
     for (IB1Query query : tile) {
       if (!query.tame || queries <= WORTH_AN_INDEX || query.values.length > MOST_ATTRIBUTES) {
         for (int i = 0; i < rows.length; i++) {
-          query.consider(rows[i], i);
+          if (query.consider(rows[i], i)) {
+            query.noteContender(i);
+          }
         }
-      } else if (treePays && isComplete(query.values, numeric)) {
+      } else if (treePays && query.contenders == null && isComplete(query.values, numeric)) {
         askTree(query);
       } else {
         toScan.add(query);
@@ -76,7 +72,7 @@ final class IB1Search {
 
   private void askTree(IB1Query query) {
     if (tree == null) {
-      tree = new IB1Tree(rows, numeric, span, false).new Walk(null);
+      tree = new IB1Tree(rows, numeric, span, query.metric.rules.keepsTies).new Walk(null);
     }
     tree.findNearest(query);
     if (!tree.pays(rows.length)) {

@@ -2,11 +2,14 @@ package weka.classifiers.lazy;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicLong;
+import weka.classifiers.lazy.IB1Metric.Rules;
 import weka.core.BulkRows;
 import weka.core.DenseInstance;
 import weka.core.Instance;
@@ -15,7 +18,7 @@ import weka.core.Instances;
 /**
  * One tree and one set of neighbour lists for all the folds and bagged members of a table.
  *
- * <p>A FastIB1 may use them when its training rows and queries are the table's own arrays, which
+ * <p>A learner may use them when its training rows and queries are the table's own arrays, which
  * WEKA copies before any change. Nothing is built until one asks and the work would be repaid.
  */
 public final class IB1Shared {
@@ -35,6 +38,10 @@ public final class IB1Shared {
   private static final int LIST = 8;
   private static final int LIST_FOR_SAMPLES = 64;
 
+  /** IBk's lists are long enough for the usual values of k, so that a sweep builds them once. */
+  private static final int LIST_FOR_IBK = 32;
+  private static final int LONGEST_LIST = 256;
+
   private final Instances table;
   private final int folds;
 
@@ -50,7 +57,9 @@ public final class IB1Shared {
   private IB1Metric metric;
   private double[] span;
   private volatile boolean treePays;
-  private volatile boolean listsPay = true;
+
+  /** The needs, as {@link #lengthFor} gives them, for which the lists have not paid. */
+  private final Set<Integer> unpaid = new HashSet<>();
   private IB1Tree tree;
   private IB1Lists lists;
 
@@ -65,7 +74,7 @@ public final class IB1Shared {
     return new long[] {byLists.get(), byTree.get()};
   }
 
-  /** Does work in which a FastIB1 may be asked about copies of some of the table's rows. */
+  /** Does work in which a learner may be asked about copies of some of the table's rows. */
   public <T> T during(Instances originals, Instances copies, Callable<T> work) throws Exception {
     LENT.set(new Loan(originals, copies));
     try {
@@ -76,10 +85,10 @@ public final class IB1Shared {
   }
 
   /** Returns a search among these training rows, or null if this thread shares none for them. */
-  static Fold foldOf(List<double[]> training, boolean[] nominal, int classIndex, int queries)
+  static Fold foldOf(List<double[]> training, IB1Metric own, int queries, int k)
       throws InterruptedException {
     Loan loan = queries < FEWEST_QUERIES ? null : LENT.get();
-    return loan == null ? null : loan.foldOf(training, nominal, classIndex, queries);
+    return loan == null ? null : loan.foldOf(training, own, queries, k);
   }
 
   /** Returns whether the table can be indexed: it is dense, and no number is missing or vast. */
@@ -102,8 +111,9 @@ public final class IB1Shared {
       numbers.putIfAbsent(rows[i], i);
     }
     double[][] ranges = IB1Metric.ranges(Arrays.asList(rows), isNominal);
-    IB1Metric whole = new IB1Metric(isNominal, table.classIndex(), ranges[0], ranges[1]);
-    span = IB1Search.spans(numeric, ranges[0], ranges[1]);
+    // IBk counts narrow ranges too, which only adds to a distance, so these bounds serve both.
+    IB1Metric whole = new IB1Metric(Rules.IB1, isNominal, table.classIndex(), ranges[0], ranges[1]);
+    span = whole.spans(numeric);
     treePays = IB1Tree.mayPay(rows.length, numeric.length, table.numAttributes() - 1);
     metric = whole.tame ? whole : null;
     return whole.tame;
@@ -113,14 +123,33 @@ public final class IB1Shared {
     return tree != null ? tree : (tree = new IB1Tree(rows, numeric, span, true));
   }
 
-  private synchronized IB1Lists listsIfDue(int training, int queries) throws InterruptedException {
-    double count = rows.length;
-    double foreseen = treePays ? 0 : (double) folds * queries * (count - queries);
-    if (lists == null && Math.max(spent.get(), foreseen) >= LISTS_COST * count * count) {
-      lists = new IB1Lists(rows, numeric, IB1Search.nominal(isNominal, table.classIndex()), metric,
-          training < 0.7 * count ? LIST_FOR_SAMPLES : LIST);
+  /** Returns how long a list must be to settle most queries. */
+  private int lengthFor(Rules rules, int k, int training) {
+    boolean sampled = training < 0.7 * rows.length;
+    int length = sampled ? LIST_FOR_SAMPLES + 4 * (k - 1) : LIST + 3 * (k - 1);
+    return rules == Rules.IBK ? Math.max(length, LIST_FOR_IBK) : length;
+  }
+
+  private synchronized IB1Lists listsIfDue(int need, int training, int queries)
+      throws InterruptedException {
+    if (need > LONGEST_LIST || unpaid.contains(need)) {
+      return null;
     }
-    return listsPay ? lists : null;
+    double count = rows.length;
+    double foreseen = treePays ? 0 : (double) folds * queries * Math.max(count - queries, training);
+    if (lists == null || lists.length < Math.min(need, count)) {
+      if (Math.max(spent.get(), foreseen) < LISTS_COST * count * count) {
+        return null;
+      }
+      lists = new IB1Lists(rows, numeric, IB1Search.nominal(isNominal, table.classIndex()), metric,
+          need);
+      spent.set(0);
+    }
+    return lists;
+  }
+
+  private synchronized void giveUpLists(int need) {
+    unpaid.add(need);
   }
 
   private final class Loan {
@@ -133,18 +162,18 @@ public final class IB1Shared {
       this.copies = copies;
     }
 
-    synchronized Fold foldOf(List<double[]> training, boolean[] nominal, int classIndex,
-        int queries) throws InterruptedException {
+    synchronized Fold foldOf(List<double[]> training, IB1Metric own, int queries, int k)
+        throws InterruptedException {
       // Most schemes that change the rows change their number of attributes too.
-      if (nominal.length != table.numAttributes() || classIndex != table.classIndex() || !open()
-          || !Arrays.equals(nominal, isNominal)) {
+      if (own.nominal.length != table.numAttributes() || own.classIndex != table.classIndex()
+          || !open() || !Arrays.equals(own.nominal, isNominal)) {
         return null;
       }
       int[] positions = new int[rows.length];
       Arrays.fill(positions, -1);
       for (int position = training.size() - 1; position >= 0; position--) {
         Integer number = numbers.get(training.get(position));
-        if (number == null) {
+        if (number == null || own.rules.keepsTies && positions[number] >= 0) {
           return null;
         }
         positions[number] = position;
@@ -156,7 +185,9 @@ public final class IB1Shared {
           asked.put(BulkRows.valuesOf(copies.instance(i)), numbers.get(BulkRows.valuesOf(original)));
         }
       }
-      return new Fold(positions, training.size(), asked, listsIfDue(training.size(), queries));
+      int need = lengthFor(own.rules, k, training.size());
+      return new Fold(positions, training.size(), asked, need,
+          listsIfDue(need, training.size(), queries));
     }
   }
 
@@ -166,14 +197,23 @@ public final class IB1Shared {
     private final int[] positions;
     private final int training;
     private final Map<double[], Integer> asked;
+    private final int need;
     private final IB1Lists listed;
     private IB1Tree.Walk walk;
 
-    private Fold(int[] positions, int training, Map<double[], Integer> asked, IB1Lists listed) {
+    private Fold(int[] positions, int training, Map<double[], Integer> asked, int need,
+        IB1Lists listed) {
       this.positions = positions;
       this.training = training;
       this.asked = asked;
+      this.need = need;
       this.listed = listed;
+    }
+
+    /** A query is a copy of a test row or, when IBk chooses k, a training row itself. */
+    private Integer rowOf(double[] values) {
+      Integer row = asked.get(values);
+      return row != null ? row : numbers.get(values);
     }
 
     /** Answers what it can, and returns the other queries in their order. */
@@ -182,7 +222,7 @@ public final class IB1Shared {
       int settled = 0;
       long visits = 0;
       for (IB1Query query : tile) {
-        Integer row = query.tame ? asked.get(query.values) : null;
+        Integer row = query.tame ? rowOf(query.values) : null;
         if (row != null && listed != null && listed.settle(query, row, positions)) {
           settled++;
         } else if (row != null && treePays) {
@@ -196,7 +236,7 @@ public final class IB1Shared {
         }
       }
       if (listed != null && tile.length >= FAIR_TRIAL && settled < 0.6 * tile.length) {
-        listsPay = false;
+        giveUpLists(need);
       }
       byLists.addAndGet(settled);
       byTree.addAndGet(tile.length - settled - rest.size());

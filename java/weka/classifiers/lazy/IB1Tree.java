@@ -8,7 +8,7 @@ import java.util.Arrays;
  *
  * <p>Its distances, and IB1's, are within a relative 2^-45 of the true ones for the few dimensions
  * that it is used on; IB1's differences are further off by up to 2^-50 each, as it scales values
- * before subtracting them. So a row that IB1 finds no farther than the best lies within
+ * before subtracting them. So a row that IB1 finds no farther than the k-th best lies within
  * {@link Walk#reach}, and every such row is measured by IB1's arithmetic.
  */
 final class IB1Tree {
@@ -42,7 +42,7 @@ final class IB1Tree {
   private final double[] points;
   private final Node root;
 
-  /** Whether equal rows are all kept, since a search may be among some of the rows only. */
+  /** Whether equal rows are all kept, since they vote or a search is among some of the rows only. */
   private final boolean keepsRepeats;
 
   /** A tree prunes only where rows are numbers alone, and many for their dimension. */
@@ -172,7 +172,7 @@ final class IB1Tree {
           at[j] = root.box[2 * j]; // A constant attribute is ignored, however far off the query is.
         }
       }
-      reach = query.nearest < 0 ? Double.POSITIVE_INFINITY : reachOf(query);
+      reach = query.limit == Double.MAX_VALUE ? Double.POSITIVE_INFINITY : reachOf(query);
       descend(root, query);
       queries++;
       return visits - before;
@@ -230,7 +230,7 @@ final class IB1Tree {
     }
 
     private double reachOf(IB1Query query) {
-      double radius = Math.sqrt(query.distance) * (1 + 0x1p-40) + 0x1p-45;
+      double radius = Math.sqrt(query.limit) * (1 + 0x1p-40) + 0x1p-45;
       return radius * radius;
     }
   }

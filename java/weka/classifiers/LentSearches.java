@@ -1,0 +1,100 @@
+package weka.classifiers;
+
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.function.Supplier;
+import weka.classifiers.lazy.IBk;
+import weka.classifiers.meta.FilteredClassifier;
+import weka.core.Instance;
+import weka.core.Instances;
+import weka.core.neighboursearch.FastNNSearch;
+import weka.core.neighboursearch.LinearNNSearch;
+import weka.core.neighboursearch.NearestNeighbourSearch;
+import weka.filters.Filter;
+import weka.filters.unsupervised.attribute.Remove;
+
+/**
+ * Lends a FastNNSearch to each IBk in a trained model, but only while it predicts. What is trained,
+ * printed or saved therefore holds WEKA's own classes alone.
+ */
+final class LentSearches {
+  /** For fewer rows, filtering them ahead costs more than it saves. */
+  private static final int FEWEST_FILTERED = 16;
+
+  private final Classifier model;
+  private final Map<IBk, FastNNSearch> lent = new IdentityHashMap<>();
+
+  LentSearches(Classifier model) {
+    this.model = model;
+  }
+
+  /** Returns the search that a part of the model will borrow, or null if it takes none. */
+  FastNNSearch offer(Object part) {
+    if (part.getClass() != IBk.class || ((IBk) part).getWindowSize() > 0) {
+      return null;
+    }
+    return lent.computeIfAbsent((IBk) part,
+        learner -> FastNNSearch.inPlaceOf(learner.getNearestNeighbourSearchAlgorithm()));
+  }
+
+  /** Does work in which the model is asked about these rows, in order. */
+  <T> T during(Instances rows, Callable<T> work) throws Exception {
+    Map<IBk, NearestNeighbourSearch> own = new IdentityHashMap<>();
+    try {
+      lent.forEach((learner, search) -> {
+        own.put(learner, learner.getNearestNeighbourSearchAlgorithm());
+        learner.setNearestNeighbourSearchAlgorithm(search);
+        search.expect(() -> listed(rows));
+      });
+      if (!lent.isEmpty() && rows != null && rows.size() >= FEWEST_FILTERED) {
+        foretell(model, () -> rows);
+      }
+      return work.call();
+    } finally {
+      own.forEach(IBk::setNearestNeighbourSearchAlgorithm);
+      lent.values().forEach(search -> search.expect(List::of));
+    }
+  }
+
+  /** Prints the model. IBk -X searches for this too, if it has yet to choose its k. */
+  String text() throws Exception {
+    String text = during(null, model::toString);
+    return lent.isEmpty() ? text
+        : text.replace(FastNNSearch.class.getName(), LinearNNSearch.class.getName());
+  }
+
+  /** Tells the searches under filters which rows will reach them. */
+  private void foretell(Classifier part, Supplier<Instances> rows) {
+    Classifier[] inner = {};
+    if (lent.containsKey(part)) {
+      lent.get(part).expect(() -> listed(rows.get()));
+    } else if (part instanceof FilteredClassifier) {
+      FilteredClassifier outer = (FilteredClassifier) part;
+      foretell(outer.getClassifier(), () -> filtered(rows.get(), outer.getFilter()));
+    } else if (part instanceof IteratedSingleClassifierEnhancer) {
+      inner = ((IteratedSingleClassifierEnhancer) part).m_Classifiers;
+    } else if (part instanceof MultipleClassifiersCombiner) {
+      inner = ((MultipleClassifiersCombiner) part).getClassifiers();
+    }
+    for (int i = 0; inner != null && i < inner.length; i++) {
+      foretell(inner[i], rows);
+    }
+  }
+
+  private static List<Instance> listed(Instances rows) {
+    return rows == null ? List.of() : rows;
+  }
+
+  /** Returns null if the filter fails, as it will again, and be heard, when the row's turn comes. */
+  private static Instances filtered(Instances rows, Filter filter) {
+    try {
+      // Any other filter might remember the rows.
+      boolean forgets = filter.getClass() == Remove.class;
+      return rows == null ? null : Filter.useFilter(rows, forgets ? filter : Filter.makeCopy(filter));
+    } catch (Exception failure) {
+      return null;
+    }
+  }
+}

@@ -1,0 +1,102 @@
+package weka.core.neighboursearch;
+
+import java.util.List;
+import java.util.function.Supplier;
+import weka.classifiers.lazy.IBkSearch;
+import weka.core.BulkRows;
+import weka.core.EuclideanDistance;
+import weka.core.Instance;
+import weka.core.Instances;
+
+/** A search that gives IBk the answers of LinearNNSearch, sooner. */
+public class FastNNSearch extends LinearNNSearch {
+  private static final long serialVersionUID = 1L;
+
+  /** Null where WEKA's own search is used. */
+  private transient IBkSearch search;
+  private transient boolean prepared;
+
+  /** Returns a search to use in place of a trained one, or null if it would be no quicker. */
+  public static FastNNSearch inPlaceOf(NearestNeighbourSearch stock) {
+    if (stock.getClass() != LinearNNSearch.class || stock.getInstances() == null
+        || !covers((LinearNNSearch) stock)) {
+      return null;
+    }
+    FastNNSearch fast = new FastNNSearch();
+    fast.m_Instances = stock.getInstances();
+    if (fast.search() == null) {
+      return null;
+    }
+    if (((EuclideanDistance) stock.getDistanceFunction()).rangesSet()) {
+      fast.m_DistanceFunction = stock.getDistanceFunction(); // Queries may have widened them.
+    } else {
+      fast.m_DistanceFunction.setInstances(fast.search.extremes());
+    }
+    return fast;
+  }
+
+  private static boolean covers(LinearNNSearch search) {
+    if (search.getSkipIdentical() || search.getMeasurePerformance()
+        || search.getDistanceFunction().getClass() != EuclideanDistance.class) {
+      return false;
+    }
+    EuclideanDistance distance = (EuclideanDistance) search.getDistanceFunction();
+    return !distance.getDontNormalize() && !distance.getInvertSelection()
+        && distance.getAttributeIndices().equals("first-last");
+  }
+
+  @Override
+  public String globalInfo() {
+    return "Finds the neighbours that LinearNNSearch finds, and much sooner, so that IBk predicts"
+        + " exactly the same. Only rows at equal distances may come in another order, where that"
+        + " cannot change IBk's sums. With anything but the default EuclideanDistance and"
+        + " options, it is LinearNNSearch.";
+  }
+
+  @Override
+  public void setInstances(Instances instances) throws Exception {
+    super.setInstances(instances);
+    search = null;
+    prepared = false;
+  }
+
+  /** Takes a guess at the rows that will be asked about next. A wrong one only costs time. */
+  public void expect(Supplier<List<Instance>> rows) {
+    if (search() != null) {
+      search.expect(rows);
+    }
+  }
+
+  private IBkSearch search() {
+    if (!prepared || search != null && !search.isCurrent()) {
+      search = covers(this) ? IBkSearch.over(m_Instances) : null;
+      prepared = true;
+    }
+    return search;
+  }
+
+  @Override
+  public Instances kNearestNeighbours(Instance target, int k) throws Exception {
+    if (Thread.currentThread().isInterrupted()) {
+      throw new InterruptedException();
+    }
+    IBkSearch.Answer answer = search() == null ? null
+        : search.find(target, k, ((EuclideanDistance) m_DistanceFunction).getRanges());
+    if (answer == null) {
+      return super.kNearestNeighbours(target, k);
+    }
+    Instances found = BulkRows.take(m_Instances, answer.positions());
+    if (answer.distances() != null) {
+      m_Distances = answer.distances();
+      m_DistanceFunction.postProcessDistances(m_Distances);
+      return found;
+    }
+    Instances all = m_Instances;
+    m_Instances = found;
+    try {
+      return super.kNearestNeighbours(target, k);
+    } finally {
+      m_Instances = all;
+    }
+  }
+}
