@@ -58,7 +58,7 @@ def sources(label_counts: Sequence[int]) -> NDArray[np.intp]:
 
 def check_indicators(outline: Outline) -> int:
     """Return the number of columns that `indicators` makes, or refuse so many values."""
-    header, rows, _ = outline
+    header, rows = outline.header, outline.rows
     counts, limit = header.label_counts, Limit.of()
     width = sum(max(count, 1) for count in counts)
     if any(counts) and rows * width > limit.values:
