@@ -238,7 +238,6 @@ def test_what_is_left_out_is_said(cli, altered):
         ("Instances: +150", "Instances: many", "no readable line 'Instances:'"),
         ("10-fold cross-validation", "by magic", "not one of the Explorer's four"),
         ("10-fold", "1000-fold", "too few for 1000 folds"),
-        ("Kappa statistic", "Correlation coefficient", "its class is numeric"),
         ("bayes.NaiveBayes", "trees.Nonesuch", "no classifier named"),
         ("=== Run information ===", "", "Give it with -W"),
     ],

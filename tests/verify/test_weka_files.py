@@ -133,13 +133,21 @@ def experiment(folder, producer, options, schemes=("NaiveBayes -K", "J48 -C 0.1"
     classifiers = [make("classifier", scheme) for scheme in schemes]
     setup.setPropertyArray(jpype.JArray(java("weka.classifiers.Classifier"))(classifiers))
     setup.setUsePropertyIterator(True)
-    setup.setRunUpper(2)
+    setup.setRunUpper(1 if "-R" in words else 2)
     for data in BOLTS, CASES / "verify-csv-na-a.csv":
         setup.getDatasets().addElement(java("java.io.File")(str(data)))
     listener = java("weka.experiment.InstancesResultListener")()
     listener.setOutputFile(java("java.io.File")(str(folder / "weka.arff")))
     setup.setResultListener(listener)
     return setup
+
+
+def run(setup):
+    """Unlike WEKA's runExperiment, this does not swallow an exception and leave rows out."""
+    setup.initialize()
+    while setup.hasMoreIterations():
+        setup.nextIteration()
+    setup.postProcess()
 
 
 def saved(setup, path):
@@ -158,9 +166,7 @@ def saved(setup, path):
 def test_a_setup_gives_the_experimenters_results(cli, tmp_path, name, producer, options):
     setup = experiment(tmp_path, producer, options)
     path = saved(setup, tmp_path / name)
-    setup.initialize()
-    setup.runExperiment(False)
-    setup.postProcess()
+    run(setup)
     outcome = cli("compare", path, "-o", tmp_path / "ours", "--jobs", 1)
     assert outcome.status == 0, outcome.err
     theirs, ours = (
@@ -192,7 +198,7 @@ def test_a_setup_from_elsewhere_is_run_or_refused_by_name(cli, tmp_path):
         (text + " " * 10_000_000, "at most"),
         (text.replace("<!ELEMENT", entity).replace(">-K<", ">&e;<"), "XML entity"),
         (text.replace("CrossValidationResult", "LearningRateResult"), "LearningRateResult"),
-        (text.replace("ClassifierSplitEvaluator", "RegressionSplitEvaluator"), "Regression"),
+        (text.replace("ClassifierSplitEval", "DensityBasedClustererSplitEval"), "Clusterer"),
         (text.replace("bayes.NaiveBayes", "misc.SerializedClassifier"), "SerializedClassifier"),
         (re.sub('(runLower"[^>]*>)1', r"\g<1>2", text), "start at 2"),
     ]:

@@ -5,9 +5,8 @@ _ALLOWED = {
     "weka": """attributeSelection.** classifiers.** clusterers.** core.** estimators.** filters.**
         experiment.Stats""",
     "no.uib.cipr.matrix": "**",
-    # The trained models of the packages LibSVM and LibLINEAR, which are arrays of numbers.
+    # The trained model of the package LibSVM, which is arrays of numbers.
     "libsvm": "svm_model svm_node svm_parameter",
-    "de.bwaldvogel.liblinear": "Model SolverType",
     "java.lang": """Boolean Byte Character Double Enum Float Integer Long Number Object Short String
         StringBuffer StringBuilder""",
     "java.util": """ArrayList Arrays$ArrayList BitSet Calendar Date GregorianCalendar HashMap

@@ -1,5 +1,6 @@
 """Reading a result buffer saved from the Explorer's Classify tab."""
 
+import math
 import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -8,7 +9,7 @@ from wekarp.errors import DataError
 
 RUN_HEADING = "=== Run information ==="
 COMMAND_LINE_HEADING = re.compile(
-    r"^=== (Error on (?:training|test) (?:data|split)|Stratified cross-validation) ===$",
+    r"^=== (Error on (?:training|test) (?:data|split)|(?:Stratified c|C)ross-validation) ===$",
     re.MULTILINE,
 )
 SUMMARY, BY_CLASS, MATRIX = "Summary", "Detailed accuracy by class", "Confusion matrix"
@@ -21,6 +22,7 @@ _SUMMARY_LINE = re.compile(
 )
 _CLASS_COLUMN = re.compile(r"(?:TP|FP) Rate|(?:ROC|PRC) Area|\S+")
 _HEADING = re.compile(r"^=== (.+?) ===$", re.MULTILINE)
+_ROUNDING = 0.00006  # The summary has four decimals.
 
 
 class Place(NamedTuple):
@@ -37,6 +39,24 @@ class Statistics:
 
     figures: dict[Place, str] = field(default_factory=dict)
     labels: list[str] = field(default_factory=list)
+
+    @property
+    def is_numeric(self) -> bool:
+        """Whether the class is a number."""
+        return Place(SUMMARY, "Correlation coefficient") in self.figures
+
+    def baseline_error(self) -> tuple[float, float] | None:
+        """Return bounds on the RMSE of predicting the training mean, if the figures give it."""
+        error = self.figures.get(Place(SUMMARY, "Root mean squared error"), "?")
+        percent = self.figures.get(Place(SUMMARY, "Root relative squared error", "%"), "?")
+        if "?" in (error, percent) or Place(SUMMARY, "UnClassified Instances") in self.figures:
+            return None
+        if not _ROUNDING < float(percent) < math.inf:
+            return None
+        return (
+            100 * (float(error) - _ROUNDING) / (float(percent) + _ROUNDING),
+            100 * (float(error) + _ROUNDING) / (float(percent) - _ROUNDING),
+        )
 
     def class_totals(self) -> list[float] | None:
         """Return the test rows' weight in each class, if the confusion matrix accounts for all."""
@@ -108,8 +128,6 @@ def read_run(text: str) -> SavedRun:
             "saving, or does not come from the Classify tab."
         )
     before, _, after = own.rpartition("=== Summary ===")
-    if "Correlation coefficient" in after:
-        raise DataError("its class is numeric, and wekarp evaluates nominal classes only.")
     listing = re.search(r"^Attributes:.*\n((?: .*\n)*)", head, re.MULTILINE)
     names = [line.strip() for line in listing[1].splitlines()] if listing else []
     predictions = re.search(r"^=== Predictions on .*", before, re.MULTILINE | re.DOTALL)
@@ -132,6 +150,7 @@ def command_line_runs(text: str, scheme: str, folds: int, split: float | None) -
     modes = {
         "Error on training data": "evaluate on training data",
         "Stratified cross-validation": f"{folds}-fold cross-validation",
+        "Cross-validation": f"{folds}-fold cross-validation",
         "Error on test data": "user supplied test set",
         "Error on test split": f"split {split}% train, remainder test",
     }

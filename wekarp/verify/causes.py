@@ -38,6 +38,11 @@ def class_mismatch(run: SavedRun, source: Source, target: str | None) -> str:
     """Say why no attribute can have been the class."""
     header = source.table.header
     attribute = header.attributes[class_index(header, target or "last")]
+    if run.statistics.is_numeric:
+        return (
+            f"WEKA's class is a number, and {attribute.name!r} is {attribute.kind}. Name the class "
+            "with --class and, if it holds whole numbers, with --numeric too."
+        )
     saved = run.statistics.labels
     own = f"the labels {listed(attribute.labels)}" if attribute.labels else "no labels"
     cause = f"WEKA's class has the labels {listed(saved)}, and {attribute.name!r} has {own}."
@@ -57,6 +62,8 @@ def figure_causes(run: SavedRun, source: Source, choices: Choices, other_counts:
         causes.append('the choice of "Preserve order". Leave out the flag to have both tried.')
     if (run.folds or run.split) and not choices.preserve_order:
         causes.append(_seed_cause(choices.seed))
+    if run.statistics.is_numeric and choices.target is None:
+        causes.append("another attribute was the class. Name it with --class.")
     if run.has_test_set:
         causes.append(f"{choices.test} is not the test set that WEKA had.")
     if source.filters:

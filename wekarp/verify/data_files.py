@@ -23,6 +23,8 @@ from wekarp.verify.filters import (
     split_relation,
 )
 
+_MOST_CLASSES_TRIED = 20
+
 
 @dataclass(frozen=True)
 class Choices:
@@ -142,6 +144,18 @@ def _same(one: Table, other: Table) -> bool:
         getattr(one, part).tobytes() == getattr(other, part).tobytes()
         for part in ("features", "target", "weights")
     )
+
+
+def possible_classes(header: Header, is_numeric: bool, named: str | None) -> list[int]:
+    """Return the attributes of the class's kind, the last first, or just the one that is named."""
+    indices = range(len(header.attributes)) if named is None else [class_index(header, named)]
+    kind = "numeric" if is_numeric else "nominal"
+    return [index for index in reversed(indices) if header.attributes[index].kind == kind]
+
+
+def likeliest_classes(indices: list[int]) -> list[int]:
+    """Cut `possible_classes` short, keeping those at either end, where a class usually stands."""
+    return list(dict.fromkeys(indices[:_MOST_CLASSES_TRIED] + indices[-1:]))
 
 
 def class_index(header: Header, wanted: str) -> int:

@@ -22,7 +22,14 @@ from wekarp.running.batches import measure_cells
 from wekarp.splits.protocol import Protocol
 from wekarp.splits.weka import partitions
 from wekarp.verify.causes import OTHER_ROWS, other_version
-from wekarp.verify.data_files import Choices, DataFiles, Source, class_index, replayed
+from wekarp.verify.data_files import (
+    Choices,
+    DataFiles,
+    Source,
+    likeliest_classes,
+    possible_classes,
+    replayed,
+)
 from wekarp.verify.filters import with_class
 from wekarp.verify.safety import check_harmless
 from wekarp.verify.verdict import DIFFERS, Verdict
@@ -32,11 +39,14 @@ _SIZES = ["Number_of_training_instances", "Number_of_testing_instances"]
 _UNREPEATABLE = re.compile(r"_time|Serialized_", re.IGNORECASE)
 _ONCE_ZERO = re.compile("IR_precision|F_measure|matthews", re.IGNORECASE)
 _AREA = re.compile("area_under", re.IGNORECASE)
+_HEADLINES = {
+    False: ("Percent_correct", "Kappa_statistic"),
+    True: ("Correlation_coefficient", "Root_mean_squared_error"),
+}
 _ARFF_DECIMALS = 6
 # A spreadsheet keeps 15 digits of a CSV, and logarithms differ in the last bit between JVMs.
 _RELATIVE_SLACK = 1e-9
 _DIFFERENCES_SHOWN = 10
-_MOST_CLASSES_TRIED = 20
 
 
 class Setting(NamedTuple):
@@ -55,6 +65,11 @@ class Folds:
     slack: float
     protocol: Protocol
     target: str | None
+
+    @property
+    def is_numeric(self) -> bool:
+        """Whether the class is a number."""
+        return "Correlation_coefficient" in self.measures
 
 
 def saved_folds(results: Results) -> Iterator[Folds]:
@@ -92,7 +107,10 @@ def check_folds(saved: Folds, files: DataFiles, choices: Choices, alone: bool) -
             ):
                 return _verdict(saved, learner, setting, choices)
     if first is None:
-        raise DataError(f"none of the data files holds the relation {saved.relation!r}.")
+        kind = "numeric" if saved.is_numeric else "nominal"
+        raise DataError(
+            f"none of the data files holds the relation {saved.relation!r} with a {kind} class."
+        )
     return _verdict(saved, learner, first, choices)
 
 
@@ -100,11 +118,7 @@ def _settings(saved: Folds, path: Path, table: Table, choices: Choices) -> Itera
     target = choices.target or saved.target
     for source in replayed(path, table, saved.relation, target):
         header = source.table.header
-        nominal = [
-            i for i, attribute in enumerate(header.attributes) if attribute.kind == "nominal"
-        ]
-        indices = nominal[::-1][:_MOST_CLASSES_TRIED] or [header.class_index]
-        for index in indices if target is None else [class_index(header, target)]:
+        for index in likeliest_classes(possible_classes(header, saved.is_numeric, target)):
             classified = with_class(source.table, index)
             for protocol in _protocols(saved, choices):
                 yield Setting(source, classified, protocol)
@@ -197,7 +211,7 @@ def _verdict(saved: Folds, learner: Learner, setting: Setting, choices: Choices)
                 facts.append("It ranks probabilities that tie but for their last digit otherwise.")
         if any(map(_ONCE_ZERO.search, map(str, skipped))):
             facts.append("An older WEKA wrote 0 for a measure that is undefined.")
-    headline = [name for name in ("Percent_correct", "Kappa_statistic") if name in ours]
+    headline = [name for name in _HEADLINES[saved.is_numeric] if name in ours]
     means = [[name, *(fixed(side[name].mean(), 4) for side in (theirs, ours))] for name in headline]
     tables = [Grid(["Mean", "WEKA", "wekarp"], means)] if means else []
     if not unequal:

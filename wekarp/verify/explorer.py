@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 
 import numpy as np
@@ -12,19 +13,26 @@ from wekarp.data.table import Table
 from wekarp.errors import DataError
 from wekarp.experiment.evaluation import Evaluation
 from wekarp.experiment.explorer import evaluate_table
-from wekarp.jvm.folds import explorer_split
+from wekarp.jvm.folds import Partition, cross_validation, explorer_split
 from wekarp.learners.base import Learner
 from wekarp.learners.foreign import as_learner
 from wekarp.verify.buffer import SavedRun, outline
 from wekarp.verify.causes import class_mismatch, figure_causes, shape_mismatch
 from wekarp.verify.comparison import Comparison
-from wekarp.verify.data_files import Choices, DataFiles, Source, class_index, replayed
+from wekarp.verify.data_files import (
+    Choices,
+    DataFiles,
+    Source,
+    likeliest_classes,
+    possible_classes,
+    replayed,
+)
 from wekarp.verify.filters import with_class
 from wekarp.verify.safety import check_harmless
 from wekarp.verify.verdict import Verdict
 
 LIKELY_SEEDS = (*range(1, 21), 0, 42, 100, 123, 1000, 1234, 12345)
-# A split's seed shows in how many test rows each class has, so most seeds need no training.
+# A split's seed shows in the classes of its test rows, so most seeds need no training.
 SCREENED_SEEDS = tuple(dict.fromkeys((*LIKELY_SEEDS, *range(1000))))
 _MOST_SPLITS = 100
 
@@ -79,23 +87,19 @@ def _check_mode(run: SavedRun, choices: Choices) -> None:
 
 
 def _class_guesses(run: SavedRun, source: Source, choices: Choices) -> list[Setting]:
-    """Return a setting for each attribute that has the saved class labels, the last first."""
+    """Return a setting for each attribute that may have been the class, the last first."""
     header = source.table.header
     if shape_mismatch(run, source):
         return []
-    indices = (
-        range(len(header.attributes) - 1, -1, -1)
-        if choices.target is None
-        else [class_index(header, choices.target)]
-    )
     labels = list(map(outline, run.statistics.labels))
     fitting = [
         index
-        for index in indices
-        if (attribute := header.attributes[index]).kind == "nominal"
-        and (not labels or list(map(outline, attribute.labels)) == labels)
+        for index in possible_classes(header, run.statistics.is_numeric, choices.target)
+        if not labels or list(map(outline, header.attributes[index].labels)) == labels
     ]
-    if len(fitting) > 1 and (run.folds or run.tests_on_training_data):
+    if run.statistics.is_numeric:
+        fitting = likeliest_classes(fitting)
+    elif len(fitting) > 1 and (run.folds or run.tests_on_training_data):
         # Every row was tested, so the class's counts are known.
         counted = [i for i in fitting if _has_totals(run, with_class(source.table, i))]
         fitting = counted or fitting[:1]
@@ -112,33 +116,54 @@ def _has_totals(run: SavedRun, tested: Table) -> bool:
 
 def _settings(run: SavedRun, guesses: list[Setting], choices: Choices) -> Iterator[Setting]:
     """Yield the settings that are worth a rerun, the likeliest first."""
+    orders = [(1, False)]
     if run.split is not None:
-        yield from _split_settings(run, run.split, guesses, choices)
-    elif run.folds is None:
-        yield from guesses
-    else:
-        for seed in LIKELY_SEEDS if choices.seed is None else [choices.seed]:
-            yield from (Setting(guess.source, guess.table, seed) for guess in guesses)
+        orders = _split_orders(choices)
+    elif run.folds is not None:
+        orders = [(x, False) for x in (LIKELY_SEEDS if choices.seed is None else [choices.seed])]
+    settings = [Setting(guess.source, guess.table, *order) for order in orders for guess in guesses]
+    possible: Iterator[Setting] = filter(partial(_is_possible, run), settings)
+    if run.split is not None:
+        possible = islice(possible, _MOST_SPLITS)
+    yield next(possible, settings[0])
+    yield from possible
 
 
-def _split_settings(
-    run: SavedRun, percent: float, guesses: list[Setting], choices: Choices
-) -> Iterator[Setting]:
+def _split_orders(choices: Choices) -> list[tuple[int, bool]]:
+    """Return each seed to try, and whether the order was preserved."""
     first, *others = SCREENED_SEEDS if choices.seed is None else [choices.seed]
     orders = [(first, False), (first, True), *((seed, False) for seed in others)]
     if choices.preserve_order is not None:
-        orders = [order for order in orders if order[1] == choices.preserve_order]
-    elif choices.seed is not None:
-        orders = orders[:1]
-    settings = [Setting(guess.source, guess.table, *order) for order in orders for guess in guesses]
+        return [order for order in orders if order[1] == choices.preserve_order]
+    return orders if choices.seed is None else orders[:1]
 
-    def has_saved_totals(setting: Setting) -> bool:
-        part = explorer_split(len(setting.table), percent, setting.seed, setting.preserve_order)
-        return _has_totals(run, setting.table.take(part.test))
 
-    possible = islice(filter(has_saved_totals, settings), _MOST_SPLITS)
-    yield next(possible, settings[0])
-    yield from possible
+def _is_possible(run: SavedRun, setting: Setting) -> bool:
+    """Whether a setting gives those of the saved figures that need no training."""
+    table, bounds = setting.table, run.statistics.baseline_error()
+    if run.split is not None:
+        parts = [explorer_split(len(table), run.split, setting.seed, setting.preserve_order)]
+        if not run.statistics.is_numeric:
+            return _has_totals(run, table.take(parts[0].test))
+    elif not run.statistics.is_numeric or run.has_test_set:
+        return True
+    elif run.folds is not None and 2 <= run.folds <= len(table):
+        parts = list(cross_validation((), table.target, run.folds, setting.seed))
+    else:
+        parts = [Partition(np.arange(len(table)), np.arange(len(table)))]
+    return bounds is None or bounds[0] <= _baseline_error(table, parts) <= bounds[1]
+
+
+def _baseline_error(table: Table, parts: list[Partition]) -> float:
+    """Return the RMSE of predicting each training set's mean, which relative errors divide by."""
+    weights, target = table.weights * ~np.isnan(table.target), np.nan_to_num(table.target)
+    squares = tested = np.float64(0)
+    with np.errstate(all="ignore"):
+        for train, test in parts:
+            mean = weights[train] @ target[train] / weights[train].sum()
+            squares += weights[test] @ (target[test] - mean) ** 2
+            tested += weights[test].sum()
+        return float(np.sqrt(squares / tested))
 
 
 def _rerun(run: SavedRun, learner: Learner, setting: Setting, choices: Choices) -> Evaluation:

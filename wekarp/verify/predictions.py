@@ -1,5 +1,6 @@
 """The predictions in a result buffer, in the formats PlainText and CSV, beside ours."""
 
+import math
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -18,7 +19,10 @@ _NONE = -1
 
 
 class Prediction(NamedTuple):
-    """Class indices, and the predicted class's probability or else every class's."""
+    """Class indices, and the predicted class's probability or else every class's.
+
+    A numeric class has no indices, and its `shares` are the actual and the predicted value.
+    """
 
     actual: int
     predicted: int
@@ -27,6 +31,8 @@ class Prediction(NamedTuple):
 
 def read_predictions(text: str, classes: Sequence[str]) -> list[Prediction] | None:
     """Return the rows in the order of testing, or None for a format that is not read."""
+    if not classes:
+        return _read_numbers(text)
     header = re.search(r"^ *inst#(.*?)actual.*?error.*?(prediction|distribution)", text, re.M)
     if header is None:
         return None
@@ -58,6 +64,20 @@ def read_predictions(text: str, classes: Sequence[str]) -> list[Prediction] | No
     return rows
 
 
+def _read_numbers(text: str) -> list[Prediction] | None:
+    if not (header := re.search(r"^ *inst#(.*?)actual.*?predicted", text, re.MULTILINE)):
+        return None
+    gap = re.escape(header[1].strip()) or " "
+    number = r"-?\d+(?:\.\d+)?|\?" if gap == "," else NUMBER
+    rows = re.findall(rf"^ *\d+(?:{gap})+({number})(?:{gap})+({number})", text, re.MULTILINE)
+    return [_of_numbers(*(float(plain_number(x).replace("?", "nan")) for x in row)) for row in rows]
+
+
+def _of_numbers(actual: float, predicted: float) -> Prediction:
+    # WEKA prints a prediction of exactly 0 as it prints none at all.
+    return Prediction(_NONE, _NONE, (actual, 0 if math.isnan(predicted) else predicted))
+
+
 class PredictionCheck:
     """WEKA's saved predictions and ours, row by row."""
 
@@ -69,9 +89,12 @@ class PredictionCheck:
         parts = ((fold.rows, fold.target, fold.answers.distributions) for fold in folds)
         self._rows, target, distributions = map(np.concatenate, zip(*parts, strict=True))
         whole = any(len(row.shares) > 1 for row in saved)
-        self._ours = [_prediction(*row, whole) for row in zip(target, distributions, strict=True)]
+        self._ours = [
+            _prediction(actual, answer, whole) if classes else _of_numbers(actual, answer[0])
+            for actual, answer in zip(target, distributions, strict=True)
+        ]
         # Trailing zeros are not printed, so short numbers alone do not show fewer decimals.
-        printed = (f"{share:.15f}".rstrip("0") for row in saved for share in row.shares)
+        printed = (np.format_float_positional(share, 15) for row in saved for share in row.shares)
         longest = max((len(text.partition(".")[2]) for text in printed), default=0)
         self._decimals = longest if longest > 1 else _USUAL_DECIMALS
         self._unequal = [
@@ -88,7 +111,7 @@ class PredictionCheck:
         rows = [
             [
                 str(self._rows[index] + 1),
-                self._label(self._ours[index].actual),
+                self._actual(self._ours[index]),
                 self._text(self._saved[index], self._ours[index]),
                 self._text(self._ours[index], self._ours[index]),
                 DIFFERS if self._unequal else "",
@@ -96,7 +119,8 @@ class PredictionCheck:
             for index in shown
         ]
         agreeing = f"{self.count - self.differences} of {self.count} agree"
-        note = f"{agreeing}, in class and in probability to {self._decimals} decimals."
+        what = " in class and in probability" if self._classes else ""
+        note = f"{agreeing},{what} to {self._decimals} decimals."
         if len(self._saved) != len(self._ours):
             note += f" The buffer has {len(self._saved)} and wekarp has {len(self._ours)}."
         title = f"Predictions (the first {len(rows)}{' that differ' if self._unequal else ''})"
@@ -108,13 +132,18 @@ class PredictionCheck:
         return (
             theirs[:2] == ours[:2]
             and len(theirs.shares) == len(ours.shares)
-            and not any(abs(a - b) > slack for a, b in zip(theirs.shares, ours.shares, strict=True))
+            and np.allclose(theirs.shares, ours.shares, rtol=1e-14, atol=slack, equal_nan=True)
         )
 
     def _text(self, row: Prediction, ours: Prediction) -> str:
-        shares = " ".join(fixed(share, self._decimals) for share in row.shares)
-        other_row = "" if row.actual == ours.actual else f" (actual: {self._label(row.actual)})"
-        return f"{self._label(row.predicted)} {shares}{other_row}"
+        shares = [fixed(share, self._decimals) for share in row.shares]
+        words = [self._label(row.predicted), *shares] if self._classes else shares[1:]
+        if self._actual(row) != self._actual(ours):
+            words.append(f"(actual: {self._actual(row)})")
+        return " ".join(words)
+
+    def _actual(self, row: Prediction) -> str:
+        return self._label(row.actual) if self._classes else fixed(row.shares[0], self._decimals)
 
     def _label(self, index: int) -> str:
         return self._classes[index] if 0 <= index < len(self._classes) else "?"

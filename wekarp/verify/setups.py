@@ -17,6 +17,10 @@ from wekarp.verify.safety import check_harmless
 
 _LARGEST = 10_000_000
 _SAVE_AGAIN = "Open it in the Experimenter that saved it, and save it as .xml"
+_EVALUATORS = (
+    "weka.experiment.ClassifierSplitEvaluator",
+    "weka.experiment.RegressionSplitEvaluator",
+)
 # The evaluator's options that change its columns: the value that we honour, and their GUI name.
 _EVALUATOR_FLAGS = {"-C": ("1", "classForIRStatistics"), "-I": ("0", "attributeID")}
 
@@ -105,7 +109,7 @@ def _design(
         design |= {"split": float(_value(own, "-P", "66")), "preserve_order": "-R" in own}
     else:
         raise _not_honoured(producer)
-    if (kind := _value(own, "-W")) != "weka.experiment.ClassifierSplitEvaluator":
+    if (kind := _value(own, "-W")) not in _EVALUATORS:
         raise _not_honoured(kind)
     for flag, (usual, name) in _EVALUATOR_FLAGS.items():
         if _value(evaluator, flag, usual) != usual:
