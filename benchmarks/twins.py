@@ -14,6 +14,7 @@ from common import arguments
 import wekarp
 from wekarp.data import data_files
 from wekarp.jvm.folds import explorer_split
+from wekarp.learners.core import distributions, fit_table
 
 SCHEMES = (
     "RandomProjectionEnsemble -I 3",
@@ -29,9 +30,9 @@ SCHEMES = (
 def differences(scheme, train, test):
     """Return the number of rows that differ, and whether the models' texts do."""
     python, twin = wekarp.from_scheme(scheme), wekarp.WekaClassifier(scheme)
-    python = python.fit_table(train)
-    twin = twin.fit_table(train)
-    unequal = (python.table_distributions(test) != twin.table_distributions(test)).any(axis=1)
+    python = fit_table(python, train)
+    twin = fit_table(twin, train)
+    unequal = (distributions(python, test) != distributions(twin, test)).any(axis=1)
     return int(np.count_nonzero(unequal)), python.model_text() != twin.model_text()
 
 

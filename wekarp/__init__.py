@@ -26,12 +26,12 @@ if TYPE_CHECKING:
     from wekarp.experiment.sweeps import sweep
     from wekarp.jvm import configure_jvm
     from wekarp.learners.named import IB1, Bagging, NaiveBayes, RandomSubSpace
+    from wekarp.learners.strings import from_scheme, to_scheme
     from wekarp.learners.weka_classifier import WekaClassifier
     from wekarp.learners.weka_filter import WekaFilter
     from wekarp.models import load_model, save_model
     from wekarp.report import save_report
     from wekarp.results import Results, check, load_results, save_results
-    from wekarp.schemes import from_scheme, to_scheme
     from wekarp.splits.kfold import WekaKFold
 
 __all__ = [
@@ -98,7 +98,7 @@ _HOMES = {
     "learners.weka_filter": ("WekaFilter",),
     "models": ("load_model", "save_model"),
     "results": ("Results", "check", "load_results", "save_results"),
-    "schemes": ("from_scheme", "to_scheme"),
+    "learners.strings": ("from_scheme", "to_scheme"),
 }
 
 

@@ -80,7 +80,7 @@ def distance_distortion(ensemble: Any, X: Any) -> pd.DataFrame:
     rows = inner.rows
     spaced = np.linspace(0, len(rows) - 1, min(len(rows), _DISTORTION_ROWS)).astype(np.intp)
     ratios = []
-    for before, after in inner.ensemble.member_spaces(rows.take(spaced)):
+    for before, after in inner.spaces(rows.take(spaced)):
         original = pdist(before.features)
         ratios.append(pdist(after.features) / np.where(original > 0, original, np.nan))
     frame = pd.DataFrame(np.transpose(ratios)).dropna(how="all")

@@ -11,8 +11,11 @@ from support import ARFF
 
 import wekarp
 from wekarp import RandomProjectionEnsemble
+from wekarp.inspection.members import opened
 from wekarp.jvm.calls import java
 from wekarp.jvm.random import JavaRandom
+from wekarp.learners.base import table_of
+from wekarp.learners.core import check_data
 from wekarp.steps.projections import Projection
 
 
@@ -139,7 +142,7 @@ def test_a_matrix_too_large_to_keep_is_the_same_in_blocks(distribution):
     matrix /= np.sqrt(np.add.reduce(matrix * matrix))
     assert (model.components_[0] == matrix).all()
     for rows in X, scipy.sparse.csr_array(X):
-        ((_, projected),) = model.member_spaces(model.table_of(rows))
+        ((_, projected),) = opened(model, rows).spaces(table_of(model, rows))
         assert (projected.features == scipy.sparse.csr_array(X) @ matrix.T).all()
 
 
@@ -151,7 +154,7 @@ def test_sparse_matrices_have_their_density_and_keep_distances(distribution, den
     assert matrix.nnz == pytest.approx(density * 400 * 10_000, rel=0.02)
     assert (matrix.data > 0).mean() == pytest.approx(0.5, abs=0.01)
     np.testing.assert_allclose(abs(matrix.data), 1 / np.sqrt(density * 400))
-    ((_, projected),) = model.member_spaces(model.table_of(X))
+    ((_, projected),) = opened(model, X).spaces(table_of(model, X))
     np.testing.assert_allclose(projected.features, X @ matrix.T, atol=1e-12)
     assert (abs(wekarp.diagnostics.distance_distortion(model, X) - 1) < 0.2).all(axis=None)
 
@@ -170,4 +173,4 @@ def test_auto_is_the_johnson_lindenstrauss_dimension_in_the_twin_too(rows, colum
 def test_slow_dense_projections_bring_a_hint():
     outline = wekarp.Dataset(np.eye(2, 5000), ["a", "b"]).table.outline
     with pytest.warns(wekarp.WekarpWarning, match="-D sparse -N auto"):
-        RandomProjectionEnsemble().check_data(outline)
+        check_data(RandomProjectionEnsemble(), outline)

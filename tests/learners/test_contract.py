@@ -17,7 +17,8 @@ from support import ARFF
 
 import wekarp
 from wekarp.ensembles import auto_ensemble
-from wekarp.learners.base import Learner
+from wekarp.learners.base import Learner, table_of
+from wekarp.learners.core import distributions
 
 SMALL = {"n_estimators": 3, "n_candidates": 3}
 NEEDED = {"WekaClassifier": {"scheme": "J48"}}
@@ -107,10 +108,8 @@ def test_each_call_starts_afresh_and_chunks_carry_on(scheme):
     rows[20, 0] = rows[40, 1] = 500
     whole = model.predict_proba(rows)
     assert (model.predict_proba(rows) == whole).all()
-    table = model.table_of(rows)
-    chunks = [
-        model.table_distributions(table.take(range(n, n + 3)), n > 0) for n in range(0, 60, 3)
-    ]
+    table = table_of(model, rows)
+    chunks = [distributions(model, table.take(range(n, n + 3)), n > 0) for n in range(0, 60, 3)]
     assert (np.vstack(chunks) == whole).all()
     assert (model.predict_proba(rows[::-1])[::-1] != whole).any()
 

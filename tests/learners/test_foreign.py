@@ -19,7 +19,8 @@ from sklearn.tree import DecisionTreeClassifier
 from support import ARFF
 
 import wekarp
-from wekarp.learners.foreign import as_learner
+from wekarp.learners.core import scheme_key
+from wekarp.learners.strings import as_learner
 
 
 @pytest.mark.parametrize(
@@ -68,7 +69,7 @@ def test_weka_meta_classifiers_refuse_a_base_that_java_lacks():
 
 
 def test_results_name_a_classifier_by_class_and_parameters():
-    keys = [as_learner(make_pipeline(SVC(C=c))).scheme_key() for c in (1, 1, 2)]
+    keys = [scheme_key(as_learner(make_pipeline(SVC(C=c)))) for c in (1, 1, 2)]
     assert keys[0] == keys[1] != keys[2]
     assert keys[0][0] == "sklearn.pipeline.Pipeline"
 
@@ -90,7 +91,7 @@ def test_a_subclass_gets_its_own_answers():
     for model, expected in (Stubborn(), share.iloc[1]), (Sure(), share.iloc[2]):
         for scheme in model, wekarp.RandomProjectionEnsemble(model, n_estimators=2):
             assert wekarp.evaluate(scheme, wine).percent_correct == pytest.approx(expected)
-        assert as_learner(model).scheme_key().name.endswith(type(model).__name__)
+        assert scheme_key(as_learner(model)).name.endswith(type(model).__name__)
         with pytest.raises(wekarp.SchemeError, match="exists in Java"):
             wekarp.evaluate(wekarp.Bagging(model), wine)
     assert wekarp.to_scheme(Renamed()) == wekarp.to_scheme(wekarp.IB1())

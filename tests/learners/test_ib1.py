@@ -25,6 +25,7 @@ from wekarp.jvm import blas
 from wekarp.jvm.calls import java
 from wekarp.jvm.folds import cross_validation
 from wekarp.jvm.model import new_classifier
+from wekarp.learners.core import distributions, fit_table
 from wekarp.steps.sharing import SharedWork, shared_search
 
 OLD_WEKA = Path("/usr/share/java/weka.jar")
@@ -75,7 +76,7 @@ def cases():
 
 
 def fitted(train, **parameters):
-    return wekarp.IB1(**parameters).fit_table(train)
+    return fit_table(wekarp.IB1(**parameters), train)
 
 
 @pytest.fixture(scope="module")
@@ -90,7 +91,7 @@ def originals(cases, tmp_path_factory):
 @pytest.mark.slow
 def test_every_prediction_equals_the_original(cases, originals):
     for name, (train, test) in cases.items():
-        ours = fitted(train).table_distributions(test).argmax(axis=1)
+        ours = distributions(fitted(train), test).argmax(axis=1)
         assert ours.tolist() == originals[name], name
 
 
@@ -99,7 +100,7 @@ def test_shared_lists_and_trees_give_the_originals_answers(cases, originals):
     used = {}
     for name, (train, test) in cases.items():
         with SharedWork(train.view_of.whole, folds=1000).in_use():
-            ours = fitted(train).table_distributions(test).argmax(axis=1)
+            ours = distributions(fitted(train), test).argmax(axis=1)
             used[name] = np.array(shared_search(test).answered())
         assert ours.tolist() == originals[name], name
     for fault in set(FAULTS) - UNSHARED:
@@ -112,10 +113,10 @@ def test_shared_lists_and_trees_give_the_originals_answers(cases, originals):
 @pytest.mark.parametrize("slots", [1, 2])
 def test_bagged_members_reach_the_lists_from_wekas_threads(slots):
     train, test = generated(1, [], 300, 13, 0)
-    model = wekarp.from_scheme(f"Bagging -I 4 -num-slots {slots} -W IB1").fit_table(train)
-    alone = model.table_distributions(test)
+    model = fit_table(wekarp.from_scheme(f"Bagging -I 4 -num-slots {slots} -W IB1"), train)
+    alone = distributions(model, test)
     with SharedWork(train.view_of.whole, folds=1000).in_use():
-        assert (model.table_distributions(test) == alone).all()
+        assert (distributions(model, test) == alone).all()
         assert shared_search(test).answered()[0] > 3 * len(test)
 
 
@@ -132,8 +133,8 @@ def test_folds_that_share_a_search_answer_as_folds_alone(scheme):
         for part, found in zip(
             cross_validation(CLASSES, whole.target, 5, 1), together, strict=True
         ):
-            alone = learner.fit_table(whole.take(part.train))
-            expected = alone.table_distributions(whole.take(part.test))
+            alone = fit_table(learner, whole.take(part.train))
+            expected = distributions(alone, whole.take(part.test))
             assert (found.answers.distributions == expected).all(), fault
 
 
@@ -143,7 +144,7 @@ def test_row_by_row_equals_one_batch(cases, frozen):
         single = new_classifier("IB1 -frozen-ranges" if frozen else "IB1")
         single.buildClassifier(train.instances())
         one_by_one = [single.classifyInstance(row) for row in test.instances()]
-        batch = fitted(train, frozen_ranges=frozen).table_distributions(test)
+        batch = distributions(fitted(train, frozen_ranges=frozen), test)
         assert batch.argmax(axis=1).tolist() == one_by_one, name
 
 
@@ -159,13 +160,13 @@ def test_wide_rows_use_blas_and_an_interruption_there_spoils_nothing():
 
     usual = products.lend(None)
     try:
-        expected = fitted(train).table_distributions(test)
+        expected = distributions(fitted(train), test)
         model = fitted(train)
         methods = {"multiply": interrupted_in_the_second_block}
         products.lend(jpype.JProxy(products.Multiplier, dict=methods))
         with pytest.raises(KeyboardInterrupt):
-            model.table_distributions(test)
-        assert (model.table_distributions(test) == expected).all()
+            distributions(model, test)
+        assert (distributions(model, test) == expected).all()
     finally:
         products.lend(usual)
     assert usual is not None
@@ -180,9 +181,9 @@ def test_frozen_ranges_equal_a_plain_search_in_any_order():
         expected = known.target[(gaps**2).sum(axis=2).argmin(axis=1)]
         model = fitted(train, frozen_ranges=True)
         backwards = test.take(np.arange(len(test))[::-1])
-        assert (model.table_distributions(test).argmax(axis=1) == expected).all()
-        assert (model.table_distributions(backwards).argmax(axis=1)[::-1] == expected).all()
-        assert (fitted(train).table_distributions(test).argmax(axis=1) != expected).any()
+        assert (distributions(model, test).argmax(axis=1) == expected).all()
+        assert (distributions(model, backwards).argmax(axis=1)[::-1] == expected).all()
+        assert (distributions(fitted(train), test).argmax(axis=1) != expected).any()
 
 
 def test_a_test_row_widens_the_range_for_the_next_but_not_for_the_next_call():

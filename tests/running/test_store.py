@@ -8,7 +8,7 @@ from pandas.testing import assert_frame_equal
 from support import ARFF, SAMPLES
 
 import wekarp
-from wekarp.experiment import recipes, runner
+from wekarp.running import recipes, runner
 from wekarp.running.store import STORE_FILE, Store
 
 IRIS, WINE = ARFF / "iris.arff", ARFF / "wine.arff"

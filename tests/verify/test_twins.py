@@ -16,6 +16,7 @@ from wekarp.jvm.classes import serial_version
 from wekarp.jvm.folds import explorer_split
 from wekarp.jvm.model import JavaModel
 from wekarp.jvm.options import command_line, make
+from wekarp.learners.core import distributions, fit_table, scheme_key
 from wekarp.verify.filters import with_class
 
 TWINS = ["RandomProjectionEnsemble", "RandomOracleEnsemble", "TopFeaturesClassifier"]
@@ -59,11 +60,9 @@ def table_of(name):
 def assert_twins_agree(scheme, train, test):
     python, twin = from_scheme(scheme), WekaClassifier(scheme)
     assert not isinstance(python, WekaClassifier)
-    python = python.fit_table(train)
-    twin = twin.fit_table(train)
-    np.testing.assert_array_equal(
-        twin.table_distributions(test), python.table_distributions(test), scheme
-    )
+    python = fit_table(python, train)
+    twin = fit_table(twin, train)
+    np.testing.assert_array_equal(distributions(twin, test), distributions(python, test), scheme)
     assert twin.model_text() == python.model_text()
 
 
@@ -126,13 +125,13 @@ def test_the_configuration_string_is_the_one_that_the_gui_copies(scheme):
     copied = command_line(make("classifier", scheme))
     assert copied == to_scheme(estimator)
     assert to_scheme(from_scheme(copied)) == copied
-    assert serial_version(estimator.scheme_key()[0]) == estimator.scheme_key()[2]
+    assert serial_version(scheme_key(estimator)[0]) == scheme_key(estimator)[2]
 
 
 @pytest.mark.parametrize("name", TWINS)
 def test_a_twin_has_every_option_of_the_python_class(name):
     listed = {f"-{option.name()}" for option in make("classifier", name).listOptions()}
-    assert {option.flag for option in from_scheme(name).scheme_options if option.flag} <= listed
+    assert {option.flag for option in from_scheme(name)._options if option.flag} <= listed
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,8 @@ from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
 from wekarp.errors import SchemeError, WekarpError, describe
-from wekarp.learners.core import TableLearner, with_bases
+from wekarp.learners.core import TableLearner, has_foreign_code
+from wekarp.learners.strings import read_scheme
 
 if TYPE_CHECKING:
     from wekarp.learners.base import Learner
@@ -16,8 +17,6 @@ if TYPE_CHECKING:
 
 def typed_scheme(text: str) -> "Learner":
     """Return the learner for what follows -W."""
-    from wekarp.schemes.strings import read_scheme
-
     return read_scheme(text, _imported)
 
 
@@ -27,8 +26,7 @@ def short_failures(learner: TableLearner) -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        has_own_code = any(each.has_foreign_code() for each in with_bases(learner))
-        if isinstance(error, WekarpError) or not has_own_code:
+        if isinstance(error, WekarpError) or not has_foreign_code(learner):
             raise
         raise WekarpError(f"{describe(error)} (--traceback shows where)") from error
 

@@ -57,8 +57,9 @@ class Table:
         target: Floats,
         weights: Floats | None = None,
         sparse: NDArray[np.bool_] | None = None,
+        groups: NDArray[Any] | None = None,
     ) -> None:
-        self.header = header
+        self.header, self.groups = header, groups
         self.target = np.asarray(target, dtype=np.float64)
         count = len(self.target)
         self.weights = np.ones(count) if weights is None else np.asarray(weights, np.float64)
@@ -78,13 +79,20 @@ class Table:
 
     def with_instances(self, header: Header, instances: Instances) -> "Table":
         """Return these rows with other features, which were computed in the JVM and stay there."""
-        return Table(header, InJava(instances), self.target, self.weights)
+        return Table(header, InJava(instances), self.target, self.weights, None, self.groups)
 
     def __len__(self) -> int:
         return len(self.target)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Table, (self.header, self.matrix, self.target, self.weights, self.sparse)
+        return Table, (
+            self.header,
+            self.matrix,
+            self.target,
+            self.weights,
+            self.sparse,
+            self.groups,
+        )
 
     @property
     def outline(self) -> Outline:
@@ -125,16 +133,16 @@ class Table:
         whole, positions = self.view_of or (self, None)
         view = View(whole, chosen if positions is None else positions[chosen])
         target, weights = self.target[chosen], self.weights[chosen]
-        return Table(self.header, view, target, weights, self.sparse[chosen])
+        groups = None if self.groups is None else self.groups[chosen]
+        return Table(self.header, view, target, weights, self.sparse[chosen], groups)
 
     def select(self, columns: NDArray[np.intp]) -> "Table":
         """Return a table of the features with these indices, and then the class."""
         kept = tuple(self.header.features[column] for column in columns)
         header = replace(self.header, attributes=(*kept, self.header.target), class_index=len(kept))
         flags = self.sparse if self.is_sparse else None
-        return Table(
-            header, matrices.columns(self.matrix, columns), self.target, self.weights, flags
-        )
+        features = matrices.columns(self.matrix, columns)
+        return Table(header, features, self.target, self.weights, flags, self.groups)
 
     def labelled(self) -> "Table":
         """Return the rows that have a class."""

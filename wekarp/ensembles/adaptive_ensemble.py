@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -13,9 +14,14 @@ from wekarp.ensembles.validation import ShareTrial, Trial, sample_size
 from wekarp.jvm.instances import Floats
 from wekarp.jvm.random import JavaRandom
 from wekarp.learners.base import Learner
+from wekarp.learners.core import (
+    State,
+    fit_table,
+)
 from wekarp.learners.named import IB1
 from wekarp.learners.parameters import MEMBER_COUNT, MEMBERS, PERCENT, SEED, Option, or_else
 from wekarp.steps.candidates import Candidate, CandidateSource
+from wekarp.steps.projections import Projection
 from wekarp.steps.scalings import Summary
 
 
@@ -74,15 +80,16 @@ class AdaptiveProjectionEnsemble(ProjectingEnsemble):
     ['a', 'b']
     """
 
-    weka_class = "wekarp.AdaptiveProjectionEnsemble"
-    default_base = IB1
-    scheme_options = (
+    _default_base = "IB1"
+    _options = (
         MEMBERS,
         Option("n_candidates", "-C", MEMBER_COUNT),
         Option("sample_percent", "-P", or_else(PERCENT, "auto")),
         VOTING,
         SEED,
     )
+
+    _stored = ("estimators", "sample_percent")
 
     def __init__(
         self,
@@ -118,11 +125,11 @@ class AdaptiveProjectionEnsemble(ProjectingEnsemble):
         frame.insert(3, "dimensions", [len(each.matrix) for each in self.steps_])
         return frame
 
-    def learn_table(self, table: Table) -> None:
+    def _learn(self, table: Table) -> None:
         rows = table.labelled()
         self.summary_ = Summary.fit(rows)
         scaled = {scaling: self.summary_.scaled(rows, scaling) for scaling in Summary.SCALINGS}
-        members = self.seeded_bases()
+        members = self._seeded_bases()
         winners = self._choose_projections(scaled, members)
         self.steps_ = [winner.projection for winner in winners]
         self.sample_percent_ = self._choose_percent(scaled, [each for _, each in members], winners)
@@ -131,9 +138,9 @@ class AdaptiveProjectionEnsemble(ProjectingEnsemble):
         def fit(at: int) -> Learner:
             (base, random), winner = members[at], winners[at]
             sample = scaled[winner.scaling].take(np.sort(random.sample(len(rows), size)))
-            return base.fit_table(winner.projection.apply(sample))
+            return fit_table(base, winner.projection.apply(sample))
 
-        self.estimators_ = list(self.each(fit, range(len(members))))
+        self.estimators_ = list(self._each(fit, range(len(members))))
 
     def _choose_projections(
         self, scaled: Mapping[str, Table], members: list[tuple[Learner, JavaRandom]]
@@ -144,7 +151,7 @@ class AdaptiveProjectionEnsemble(ProjectingEnsemble):
         for base, random in members:
             trial = Trial(scaled, random, base)
             drawn = [source.draw(random, trial.fitting) for _ in range(self.n_candidates)]
-            errors = list(self.each(trial.error, drawn))
+            errors = list(self._each(trial.error, drawn))
             error = min(errors)
             winner = drawn[errors.index(error)]
             source.reward(winner)
@@ -157,17 +164,30 @@ class AdaptiveProjectionEnsemble(ProjectingEnsemble):
     ) -> float:
         if not isinstance(self.sample_percent, str):
             return self.sample_percent
-        if not isinstance(self.base_learner(), IB1):
+        if not isinstance(self._base(), IB1):
             return 100
         trial = ShareTrial(scaled["none"], randoms[0])
         for winner, random in zip(winners, randoms, strict=True):
             trial.add(winner, scaled[winner.scaling], random)
         return trial.best_percent()
 
-    def member_inputs(self, table: Table) -> list[Table]:
+    def _member_inputs(self, table: Table) -> list[Table]:
         scalings = [winner["scaling"] for winner in self.winners_]
         scaled = {scaling: self.summary_.scaled(table, scaling) for scaling in set(scalings)}
         return [scaled[scaling] for scaling in scalings]
+
+    def _state(self) -> State:
+        return super()._state() | {
+            "choices": self.winners_,
+            "scaler": asdict(self.summary_),
+            "matrices": [step.matrix for step in self.steps_],
+            "columns": [step.columns for step in self.steps_],
+        }
+
+    def _restore(self, state: State) -> None:
+        super()._restore(state)
+        self.winners_, self.summary_ = state["choices"], Summary(**state["scaler"])
+        self.steps_ = list(map(Projection, state["matrices"], state["columns"]))
 
     def model_text(self) -> str:
         lines = [

@@ -1,6 +1,7 @@
 """An ensemble of several kinds of member, weighted by their errors on rows that they left out."""
 
 from collections.abc import Iterable
+from dataclasses import asdict
 from functools import partial
 from typing import Any
 
@@ -20,10 +21,18 @@ from wekarp.jvm.options import join_options
 from wekarp.jvm.projections import nearest_labels
 from wekarp.jvm.random import JavaRandom
 from wekarp.learners.base import Learner
+from wekarp.learners.core import (
+    State,
+    distributions,
+    fit_table,
+    option_words,
+)
 from wekarp.learners.parameters import SEED
-from wekarp.results.keys import SchemeKey
+from wekarp.schemes.keys import SchemeKey
+from wekarp.schemes.registry import entry_of
 from wekarp.steps.columns import check_indicators, ordered_sums
 from wekarp.steps.projections import Projection
+from wekarp.steps.scalings import Summary
 
 _SCORED_ROWS = 1000
 # Every kind is charged this many more mistakes, so that a few rows decide little.
@@ -67,8 +76,8 @@ class AutoEnsemble(Ensemble):
     ['a', 'b']
     """
 
-    weka_class = "wekarp.AutoEnsemble"
-    scheme_options = (SEED,)
+    _options = (SEED,)
+    _stored = ("estimators", "scalings", "mixture", "columns")
 
     def __init__(self, *, random_state: int | None = 1, n_jobs: int | None = None) -> None:
         self.random_state = random_state
@@ -78,22 +87,22 @@ class AutoEnsemble(Ensemble):
     def kinds_(self) -> pd.DataFrame:
         return pd.DataFrame(self.mixture_).set_index("kind")
 
-    def base_learner(self) -> Any:
+    def _base(self) -> Any:
         return None
 
-    def scheme_key(self) -> SchemeKey:
-        return SchemeKey(self.weka_class, join_options(self.option_words()), "1")
+    def _key(self) -> SchemeKey:
+        return SchemeKey(entry_of(self).weka_class, join_options(option_words(self)), "1")
 
-    def check_data(self, outline: Outline) -> None:
-        Learner.check_data(self, outline)
+    def _check_data(self, outline: Outline) -> None:
+        Learner._check_data(self, outline)  # noqa: SLF001
         check_indicators(outline)
 
-    def learn_table(self, table: Table) -> None:
+    def _learn(self, table: Table) -> None:
         assert self.seed_ is not None
         self.columns_ = _columns_that_fit(table.labelled())
         rows, random = self._dense(table.labelled()), JavaRandom(self.seed_)
         neighbours = AdaptiveProjectionEnsemble(random_state=random.seed(), n_jobs=self.n_jobs)
-        neighbours = neighbours.fit_table(rows)
+        neighbours = fit_table(neighbours, rows)
         self.summary_ = neighbours.summary_
         self.scalings_ = [winner["scaling"] for winner in neighbours.winners_]
         self.steps_: list[Projection | None] = list(neighbours.steps_)
@@ -129,7 +138,7 @@ class AutoEnsemble(Ensemble):
 
         # The last column collects the rows that had no other row to be near.
         tally = np.zeros((len(scored), len(rows.header.classes) + 1))
-        for labels in self.each(vote, range(len(seeds))):
+        for labels in self._each(vote, range(len(seeds))):
             tally[np.arange(len(scored)), labels] += 1
         return tally[:, :-1]
 
@@ -152,12 +161,12 @@ class AutoEnsemble(Ensemble):
             sample = np.delete(order, part) if len(rows) > 1 else order
             plan = kind.plan(planner, number, JavaRandom(seeds[number]), sample)
             seen, is_out = partial(_seen, plan.step), np.isin(scored, order[part])
-            model = plan.base.fit_table(seen(scaled[plan.scaling].take(sample)))
-            shares = model.table_distributions(seen(scaled[plan.scaling].take(scored[is_out])))
+            model = fit_table(plan.base, seen(scaled[plan.scaling].take(sample)))
+            shares = distributions(model, seen(scaled[plan.scaling].take(scored[is_out])))
             return plan._replace(base=model), is_out, np.nan_to_num(shares)
 
         tally = np.zeros((len(scored), len(rows.header.classes)))
-        for (scaling, step, model), is_out, shares in self.each(fit, range(kind.members)):
+        for (scaling, step, model), is_out, shares in self._each(fit, range(kind.members)):
             self.scalings_.append(scaling)
             self.steps_.append(step)
             self.estimators_.append(model)
@@ -176,20 +185,29 @@ class AutoEnsemble(Ensemble):
             each.instances()  # Now, so that threads do not each make their own.
         return scaled
 
-    def member_distributions(self, table: Table, resume: bool = False) -> Iterable[Floats]:
+    def _member_distributions(self, table: Table, resume: bool = False) -> Iterable[Floats]:
         """Yield each member's probabilities times its weight."""
         scaled = self._scaled(self._dense(table), set(self.scalings_))
         weights = [x["weight"] / x["members"] for x in self.mixture_ for _ in range(x["members"])]
 
         def answer(at: int) -> Floats:
             rows = _seen(self.steps_[at], scaled[self.scalings_[at]])
-            shares = self.estimators_[at].table_distributions(rows, resume)
+            shares = distributions(self.estimators_[at], rows, resume)
             return np.asarray(weights[at] * np.nan_to_num(shares))
 
-        return self.each(answer, range(len(weights)))
+        return self._each(answer, range(len(weights)))
 
-    def ballot(self, distributions: Floats) -> Floats:
-        return distributions
+    def _ballot(self, shares: Floats) -> Floats:
+        return shares
+
+    def _state(self) -> State:
+        steps = [step and [step.matrix, step.columns] for step in self.steps_]
+        return super()._state() | {"scaler": asdict(self.summary_), "steps": steps}
+
+    def _restore(self, state: State) -> None:
+        super()._restore(state)
+        self.summary_ = Summary(**state["scaler"])
+        self.steps_ = [step and Projection(*step) for step in state["steps"]]
 
     def model_text(self) -> str:
         rows = [

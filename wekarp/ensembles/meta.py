@@ -1,20 +1,30 @@
 """What the Python meta-classifiers share: a base, a configuration string, and the vote."""
 
-from collections.abc import Callable, Iterable, Iterator
-from typing import Any, ClassVar, Self, TypeVar
+from collections.abc import Callable, Iterable
+from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 
 from wekarp.data.table import Outline, Table
 from wekarp.jvm import in_threads
+from wekarp.jvm.answers import Answers
 from wekarp.jvm.instances import Floats
 from wekarp.jvm.options import join_options
 from wekarp.jvm.random import JavaRandom
 from wekarp.learners.base import Learner
-from wekarp.learners.foreign import as_learner
+from wekarp.learners.core import (
+    answers,
+    check_data,
+    distributions,
+    option_words,
+    scheme_key,
+    seeded,
+)
 from wekarp.learners.jobs import job_count, thread_count
 from wekarp.learners.parameters import Option, one_of
-from wekarp.results.keys import SchemeKey
+from wekarp.learners.strings import as_learner
+from wekarp.schemes.keys import SchemeKey
+from wekarp.schemes.registry import entry_of
 from wekarp.steps.columns import check_indicators, numeric_header
 from wekarp.steps.sharing import applied
 
@@ -27,26 +37,40 @@ VOTING = Option("voting", "-vote", one_of("majority", "average"), unspoken="majo
 class MetaLearner(Learner):
     """A Python classifier around a base."""
 
-    weka_class: ClassVar[str]
-    default_base: ClassVar[type[Learner]]
+    _default_base: ClassVar[str]
     estimator: Any
 
-    def base_learner(self) -> Learner:
-        return self.default_base() if self.estimator is None else as_learner(self.estimator)
+    def _base(self) -> Learner:
+        return as_learner(self._default_base if self.estimator is None else self.estimator)
 
-    def check_data(self, outline: Outline) -> None:
-        super().check_data(outline)
-        self.base_learner().check_data(self.base_outline(outline))
+    def _check_data(self, outline: Outline) -> None:
+        super()._check_data(outline)
+        check_data(self._base(), self._base_outline(outline))
 
-    def base_outline(self, outline: Outline) -> Outline:
-        """Return the like of what the base will see, or refuse the data."""
+    def _base_outline(self, outline: Outline) -> Outline:
+        """Return the shape of the data that the base will be given, or refuse the data."""
         raise NotImplementedError
 
-    def scheme_key(self) -> SchemeKey:
-        name, options, _ = self.base_learner().scheme_key()
-        own = join_options([*self.option_words(), "-W", name])
+    def _key(self) -> SchemeKey:
+        name, options, _ = scheme_key(self._base())
+        own = join_options([*option_words(self), "-W", name])
         # The version is the serialVersionUID of the Java twins.
-        return SchemeKey(self.weka_class, f"{own} -- {options}" if options else own, "1")
+        return SchemeKey(entry_of(self).weka_class, f"{own} -- {options}" if options else own, "1")
+
+
+class Selection(MetaLearner):
+    """A meta-classifier that changes the columns, and leaves the answer to its base."""
+
+    estimator_: Learner
+
+    def _selected(self, table: Table) -> Table:
+        raise NotImplementedError
+
+    def _distributions(self, table: Table, resume: bool) -> Floats:
+        return distributions(self.estimator_, self._selected(table), resume)
+
+    def _answers(self, table: Table) -> Answers:
+        return answers(self.estimator_, self._selected(table))
 
 
 class Ensemble(MetaLearner):
@@ -55,74 +79,67 @@ class Ensemble(MetaLearner):
     n_estimators: int
     voting: str
     n_jobs: int | None = None
+    estimators_: list[Any]
+    _stored: ClassVar[tuple[str, ...]] = ("estimators",)
 
-    def member_distributions(self, table: Table, resume: bool = False) -> Iterable[Floats]:
+    def _member_distributions(self, table: Table, resume: bool = False) -> Iterable[Floats]:
         raise NotImplementedError
 
-    def check_parameters(self) -> None:
-        super().check_parameters()
+    def _check_parameters(self) -> None:
+        super()._check_parameters()
         job_count(self.n_jobs)
 
-    def on_threads(self, threads: int) -> Self:
-        return self.unfitted_copy(n_jobs=threads)
-
-    def each(self, work: Callable[[Item], Outcome], items: Iterable[Item]) -> Iterable[Outcome]:
+    def _each(self, work: Callable[[Item], Outcome], items: Iterable[Item]) -> Iterable[Outcome]:
         """Return ``map(work, items)``, worked out on the ensemble's threads."""
         return in_threads(work, items, thread_count(self.n_jobs, self))
 
-    def seeded_bases(self) -> list[tuple[Learner, JavaRandom]]:
+    def _seeded_bases(self) -> list[tuple[Learner, JavaRandom]]:
         """Return each member's base, and its generator, whose first draw has seeded that base."""
         assert self.seed_ is not None
-        base, seeds = self.base_learner(), JavaRandom(self.seed_)
+        base, seeds = self._base(), JavaRandom(self.seed_)
         randoms = [JavaRandom(seeds.seed()) for _ in range(self.n_estimators)]
-        return [(base.reseeded(random.seed()), random) for random in randoms]
+        return [(seeded(base, random.seed()), random) for random in randoms]
 
-    def ballot(self, distributions: Floats) -> Floats:
+    def _ballot(self, shares: Floats) -> Floats:
         """Return what one member adds to the tally."""
-        return distributions if self.voting == "average" else votes(distributions)
+        return shares if self.voting == "average" else votes(shares)
 
-    def table_distributions(self, table: Table, resume: bool = False) -> Floats:
+    def _distributions(self, table: Table, resume: bool) -> Floats:
         tally = np.zeros((len(table), len(table.header.classes)))
-        for distributions in self.member_distributions(table, resume):
-            tally += self.ballot(distributions)
+        for shares in self._member_distributions(table, resume):
+            tally += self._ballot(shares)
         return normalised(tally)
 
 
 class ProjectingEnsemble(Ensemble):
     """An ensemble whose members each learn from their own projection of the rows."""
 
-    estimators_: list[Learner]
     steps_: list[Any]
 
-    def base_outline(self, outline: Outline) -> Outline:
+    def _base_outline(self, outline: Outline) -> Outline:
         check_indicators(outline)
         outline.check_dense(type(self).__name__)
         return Outline(numeric_header(1, outline.header.classes), outline.rows)
 
-    def member_inputs(self, table: Table) -> list[Table]:
+    def _member_inputs(self, table: Table) -> list[Table]:
         """Return the rows as each member's projection receives them."""
         raise NotImplementedError
 
-    def member_spaces(self, table: Table) -> Iterator[tuple[Table, Table]]:
-        """Yield those rows, and the same after the projection."""
-        for rows, step in zip(self.member_inputs(table), self.steps_, strict=True):
-            yield rows, applied(step, rows)
-
-    def member_distributions(self, table: Table, resume: bool = False) -> Iterable[Floats]:
-        inputs = self.member_inputs(table)
+    def _member_distributions(self, table: Table, resume: bool = False) -> Iterable[Floats]:
+        inputs = self._member_inputs(table)
 
         def answer(at: int) -> Floats:
             projected = applied(self.steps_[at], inputs[at])
-            return self.estimators_[at].table_distributions(projected, resume)
+            return distributions(self.estimators_[at], projected, resume)
 
-        return self.each(answer, range(len(inputs)))
+        return self._each(answer, range(len(inputs)))
 
 
-def votes(distributions: Floats) -> Floats:
+def votes(shares: Floats) -> Floats:
     """Return 1 for each row's first largest share. A member with no opinion casts no vote."""
-    rows, chosen = np.arange(len(distributions)), distributions.argmax(axis=1)
-    cast = np.zeros_like(distributions)
-    cast[rows, chosen] = distributions[rows, chosen] > 0
+    rows, chosen = np.arange(len(shares)), shares.argmax(axis=1)
+    cast = np.zeros_like(shares)
+    cast[rows, chosen] = shares[rows, chosen] > 0
     return cast
 
 

@@ -1,6 +1,7 @@
 """The random oracle ensemble."""
 
 from collections.abc import Iterable
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,11 @@ from wekarp.data.table import Outline, Table
 from wekarp.ensembles.meta import VOTING, Ensemble, normalised
 from wekarp.jvm.instances import Floats
 from wekarp.learners.base import Learner
-from wekarp.learners.named import NaiveBayes
+from wekarp.learners.core import (
+    State,
+    distributions,
+    fit_table,
+)
 from wekarp.learners.parameters import MEMBERS, SEED, Option, one_of, or_plug_in
 from wekarp.learners.weka_classifier import WekaClassifier
 from wekarp.steps.columns import check_indicators
@@ -75,9 +80,8 @@ class RandomOracleEnsemble(Ensemble):
     'b'
     """
 
-    weka_class = "weka.classifiers.meta.RandomOracleEnsemble"
-    default_base = NaiveBayes
-    scheme_options = (MEMBERS, Option("oracle", "-O", _ORACLE), VOTING, SEED)
+    _default_base = "NaiveBayes"
+    _options = (MEMBERS, Option("oracle", "-O", _ORACLE), VOTING, SEED)
 
     def __init__(
         self,
@@ -100,17 +104,17 @@ class RandomOracleEnsemble(Ensemble):
     def oracles_(self) -> list[Any]:
         return [cut.oracle if isinstance(cut, OwnOracle) else cut for cut in self.cuts_]
 
-    def base_outline(self, outline: Outline) -> Outline:
+    def _base_outline(self, outline: Outline) -> Outline:
         if not isinstance(self.oracle, str):
             check_indicators(outline)
         outline.check_dense(type(self).__name__)
         return outline
 
-    def learn_table(self, table: Table) -> None:
+    def _learn(self, table: Table) -> None:
         rows, is_own = table.labelled(), not isinstance(self.oracle, str)
         self.scaling_ = Scaling.fit(rows) if is_own else Scaling.as_ib1(rows)
         space = self._space(rows)
-        members = self.seeded_bases()
+        members = self._seeded_bases()
 
         def fit(at: int) -> tuple[Oracle | OwnOracle | None, list[Learner]]:
             base, random = members[at]
@@ -124,7 +128,7 @@ class RandomOracleEnsemble(Ensemble):
                 cut, sides = None, _sides(None, space, len(rows))
             return cut, [_fit_side(base, rows.take(side)) for side in sides]
 
-        fitted = list(self.each(fit, range(len(members))))
+        fitted = list(self._each(fit, range(len(members))))
         self.cuts_ = [cut for cut, _ in fitted]
         self.estimators_ = [classifiers for _, classifiers in fitted]
         # It answers for rows that a user's oracle sends to a region with no training rows.
@@ -138,23 +142,33 @@ class RandomOracleEnsemble(Ensemble):
         # Features by rows is the layout in which distances are summed in order.
         return np.ascontiguousarray(self.scaling_.values(rows).T), nominal
 
-    def member_distributions(self, table: Table, resume: bool = False) -> Iterable[Floats]:
+    def _member_distributions(self, table: Table, resume: bool = False) -> Iterable[Floats]:
         space = self._space(table)
         elsewhere = np.empty((len(table), len(table.header.classes)))
         if self.fallback_ is not None:
-            elsewhere = _among_seen(
-                self.fallback_.table_distributions(table, resume), self.fallback_
-            )
+            elsewhere = _among_seen(self.fallback_, table, resume)
 
         def answer(at: int) -> Floats:
-            distributions, sides = elsewhere.copy(), _sides(self.cuts_[at], space, len(table))
+            shares, sides = elsewhere.copy(), _sides(self.cuts_[at], space, len(table))
             for side, classifier in zip(sides, self.estimators_[at], strict=True):
                 # Even a side with no rows is asked, so that it goes back to its fitted state.
-                answers = classifier.table_distributions(table.take(side), resume)
-                distributions[side] = _among_seen(answers, classifier)
-            return distributions
+                shares[side] = _among_seen(classifier, table.take(side), resume)
+            return shares
 
-        return self.each(answer, range(len(self.cuts_)))
+        return self._each(answer, range(len(self.cuts_)))
+
+    def _state(self) -> State:
+        names = {kind: name for name, kind in KINDS.items()}
+        oracles = [each and [names[type(each)], asdict(each)] for each in self.oracles_]
+        nominal = np.array(self.header_.label_counts) > 0
+        scale = {"low": self.scaling_.shift, "span": self.scaling_.spread, "nominal": nominal}
+        return super()._state() | {"oracles": oracles, "scale": scale}
+
+    def _restore(self, state: State) -> None:
+        super()._restore(state)
+        self.fallback_ = None
+        self.cuts_ = [each and KINDS[each[0]](**each[1]) for each in state["oracles"]]
+        self.scaling_ = Scaling(None, state["scale"]["low"], state["scale"]["span"])
 
     def model_text(self) -> str:
         cut = sum(len(classifiers) > 1 for classifiers in self.estimators_)
@@ -180,11 +194,12 @@ def _sides(cut: Oracle | OwnOracle | None, space: Any, count: int) -> list[NDArr
 def _fit_side(base: Learner, side: Table) -> Learner:
     # Many bases refuse rows of one class, and none could give another answer.
     has_one_class = (side.target == side.target[0]).all()
-    return (WekaClassifier("ZeroR") if has_one_class else base).fit_table(side)
+    return fit_table(WekaClassifier("ZeroR") if has_one_class else base, side)
 
 
-def _among_seen(distributions: Floats, side: Learner) -> Floats:
+def _among_seen(side: Learner, rows: Table, resume: bool) -> Floats:
     """Keep the classes that a side has seen. If that leaves nothing, take its commonest."""
-    kept = np.where((side.class_counts_ > 0) & (distributions > 0), distributions, 0)
+    shares = distributions(side, rows, resume)
+    kept = np.where((side.class_counts_ > 0) & (shares > 0), shares, 0)
     kept[~kept.any(axis=1), side.class_counts_.argmax()] = 1
     return normalised(kept)

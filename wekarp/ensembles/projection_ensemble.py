@@ -2,6 +2,7 @@
 
 import math
 import warnings
+from dataclasses import asdict
 from typing import Any
 
 from wekarp.data.limits import Limit
@@ -10,7 +11,10 @@ from wekarp.ensembles.meta import VOTING, ProjectingEnsemble
 from wekarp.errors import SchemeError, WekarpWarning
 from wekarp.jvm.random import JavaRandom
 from wekarp.learners.base import Learner
-from wekarp.learners.named import IB1
+from wekarp.learners.core import (
+    State,
+    fit_table,
+)
 from wekarp.learners.parameters import (
     COUNT,
     MEMBERS,
@@ -24,7 +28,7 @@ from wekarp.learners.parameters import (
 )
 from wekarp.steps.columns import check_indicators, numeric_header, sources
 from wekarp.steps.plugins import OwnProjection
-from wekarp.steps.projections import DENSE, SPARSE, RandomProjection
+from wekarp.steps.projections import DENSE, SPARSE, Projection, RandomProjection
 from wekarp.steps.scalings import Scaling
 from wekarp.steps.sharing import applied
 
@@ -97,12 +101,11 @@ class RandomProjectionEnsemble(ProjectingEnsemble):
     ((2, 4), 'b')
     """
 
-    weka_class = "weka.classifiers.meta.RandomProjectionEnsemble"
-    default_base = IB1
-    folds_share_most_work = True
-    scheme_options = (
+    _default_base = "IB1"
+    _folds_share_most_work = True
+    _options = (
         MEMBERS,
-        Option("percent", "-P", PERCENT),
+        Option("percent", "-P", PERCENT, overridden_by="n_components"),
         Option("n_components", "-N", or_else(or_else(COUNT, "auto"), None)),
         Option("distribution", "-D", one_of(*DENSE, *SPARSE)),
         Option("scale", "-scale", one_of("none", "minmax", "standard")),
@@ -148,8 +151,8 @@ class RandomProjectionEnsemble(ProjectingEnsemble):
         own = self.projection is not None
         return [each.components_ if own else each for each in self.projections_]
 
-    def check_parameters(self) -> None:
-        super().check_parameters()
+    def _check_parameters(self) -> None:
+        super()._check_parameters()
         of_matrix = self.percent, self.n_components, self.distribution
         if self.projection is not None and of_matrix != (50, None, "gaussian"):
             raise SchemeError(
@@ -157,17 +160,17 @@ class RandomProjectionEnsemble(ProjectingEnsemble):
                 "projection replaces. Set the transformer's own parameters instead."
             )
 
-    def learn_table(self, table: Table) -> None:
+    def _learn(self, table: Table) -> None:
         rows = table.labelled()
         self.scaling_ = Scaling.fit(rows, self.scale)
         scaled = self.scaling_.apply(rows)
-        members = self.seeded_bases()
+        members = self._seeded_bases()
         self.steps_ = [self._draw(scaled, random) for _, random in members]
 
         def fit(at: int) -> Learner:
-            return members[at][0].fit_table(applied(self.steps_[at], scaled))
+            return fit_table(members[at][0], applied(self.steps_[at], scaled))
 
-        self.estimators_ = list(self.each(fit, range(len(members))))
+        self.estimators_ = list(self._each(fit, range(len(members))))
 
     def _draw(self, rows: Table, random: JavaRandom) -> RandomProjection | OwnProjection:
         if self.projection is not None:
@@ -182,7 +185,7 @@ class RandomProjectionEnsemble(ProjectingEnsemble):
             return max(1, min(share, int(48 * math.log(rows))))
         return int(self.n_components or max(1, share))
 
-    def base_outline(self, outline: Outline) -> Outline:
+    def _base_outline(self, outline: Outline) -> Outline:
         inputs, outputs = check_indicators(outline), 1
         if self.scale != "none":
             outline.check_dense(f"Scaling with -scale {self.scale}")
@@ -203,8 +206,24 @@ class RandomProjectionEnsemble(ProjectingEnsemble):
                 )
         return Outline(numeric_header(1, outline.header.classes), outline.rows)
 
-    def member_inputs(self, table: Table) -> list[Table]:
+    def _member_inputs(self, table: Table) -> list[Table]:
         return [self.scaling_.apply(table)] * len(self.steps_)
+
+    def _state(self) -> State:
+        matrices = [asdict(x) if isinstance(x, RandomProjection) else x.matrix for x in self.steps_]
+        return super()._state() | {"encoder": asdict(self.scaling_), "matrices": matrices}
+
+    def _restore(self, state: State) -> None:
+        super()._restore(state)
+        self.scaling_, inputs = Scaling(**state["encoder"]), len(state["encoder"]["mean"])
+        # Format 1 holds each matrix, and later ones its seed.
+        self.steps_ = [
+            RandomProjection(**x) if isinstance(x, dict) else Projection(x)
+            for x in state["matrices"]
+        ]
+        for step, member in zip(self.steps_, self.estimators_, strict=True):
+            if (step.outputs, getattr(step, "inputs", inputs)) != (member.n_features_in_, inputs):
+                raise ValueError("a projection does not fit its member")
 
     def model_text(self) -> str:
         outputs, inputs = self.steps_[0].outputs, len(sources(self.header_.label_counts))

@@ -7,13 +7,16 @@ from typing import Any, Self
 import numpy as np
 
 from wekarp.data.table import Outline, Table
-from wekarp.ensembles.meta import MetaLearner
-from wekarp.ensembles.oracle_ensemble import RandomOracleEnsemble
+from wekarp.ensembles.meta import Selection
 from wekarp.errors import WekarpWarning
-from wekarp.jvm.answers import Answers
 from wekarp.jvm.folds import cross_validation
-from wekarp.jvm.instances import Floats
 from wekarp.learners.base import Learner
+from wekarp.learners.core import (
+    distributions,
+    fit_table,
+    seeded,
+    unfitted_copy,
+)
 from wekarp.learners.parameters import (
     COUNT,
     PERCENT,
@@ -37,7 +40,7 @@ _INNER_FOLDS = 5
 _INNER_SEED = 1
 
 
-class TopFeaturesClassifier(MetaLearner):
+class TopFeaturesClassifier(Selection):
     """A classifier that learns from the best features alone, ranked on the training rows.
 
     Parameters
@@ -85,13 +88,13 @@ class TopFeaturesClassifier(MetaLearner):
     array([False,  True])
     """
 
-    weka_class = "weka.classifiers.meta.TopFeaturesClassifier"
-    default_base = RandomOracleEnsemble
-    scheme_options = (
-        Option("percent", "-P", or_else(PERCENT, "auto")),
+    _default_base = "RandomOracleEnsemble"
+    _options = (
+        Option("percent", "-P", or_else(PERCENT, "auto"), overridden_by="n_features"),
         Option("n_features", "-N", or_else(COUNT, None)),
-        Option("ranker", "-R", _RANKER),
+        Option("ranker", "-R", _RANKER, spell=full_ranker),
     )
+    _stored = ("estimator", "ranking", "support", "percent")
 
     def __init__(
         self,
@@ -111,7 +114,7 @@ class TopFeaturesClassifier(MetaLearner):
         tags.classifier_tags.poor_score = True  # On two features that are both needed.
         return tags
 
-    def base_outline(self, outline: Outline) -> Outline:
+    def _base_outline(self, outline: Outline) -> Outline:
         width = len(outline.header.features)
         if self.n_features and self.n_features > width:
             message = f"n_features (-N) is {self.n_features}, but there are {width}. All are kept."
@@ -125,9 +128,9 @@ class TopFeaturesClassifier(MetaLearner):
         )
         return outline._replace(header=numeric_header(min(count, width), outline.header.classes))
 
-    def learn_table(self, table: Table) -> None:
+    def _learn(self, table: Table) -> None:
         rows = table.labelled()
-        base, width = self.base_learner().reseeded(), len(rows.header.features)
+        base, width = seeded(self._base()), len(rows.header.features)
         if self.n_features:
             count = min(self.n_features, width)
             self.percent_ = 100 * count / width
@@ -138,7 +141,7 @@ class TopFeaturesClassifier(MetaLearner):
         self.ranking_ = rank_features(rows, self._seeded_ranker()).order
         kept = np.sort(self.ranking_[:count])
         self.support_ = np.isin(np.arange(len(self.ranking_)), kept)
-        self.estimator_: Learner = base.fit_table(rows.select(kept))
+        self.estimator_ = fit_table(base, rows.select(kept))
 
     def _best_share(self, base: Learner, rows: Table) -> float:
         if len(rows) < 2:
@@ -152,35 +155,23 @@ class TopFeaturesClassifier(MetaLearner):
             ranking = rank_features(train, self._seeded_ranker()).order
             for share in correct:
                 kept = np.sort(ranking[: count_kept(width, share)])
-                trial = base.fit_table(train.select(kept))
-                predicted = trial.table_distributions(test.select(kept)).argmax(axis=1)
+                trial = fit_table(base, train.select(kept))
+                predicted = distributions(trial, test.select(kept)).argmax(axis=1)
                 correct[share] += int((predicted == test.target).sum())
         return float(max(correct, key=correct.__getitem__))
 
-    def selected(self, table: Table) -> Table:
+    def _selected(self, table: Table) -> Table:
         return table.select(np.flatnonzero(self.support_))
 
-    def table_distributions(self, table: Table, resume: bool = False) -> Floats:
-        return self.estimator_.table_distributions(self.selected(table), resume)
+    def _with_seed(self, seed: int | None) -> Self:
+        base = seeded(self._base(), seed)
+        return unfitted_copy(self, estimator=base, ranker=self._seeded_ranker(seed))
 
-    def table_answers(self, table: Table) -> Answers:
-        return self.estimator_.table_answers(self.selected(table))
-
-    def option_words(self, **spelt: Any) -> list[str]:
-        self.check_parameters()
-        is_named = isinstance(self.ranker, str)
-        return super().option_words(ranker=full_ranker(self.ranker) if is_named else self.ranker)
-
-    def reseeded(self, seed: int | None = None, shift: int = 0) -> Self:
-        base = self.base_learner().reseeded(seed, shift)
-        return self.unfitted_copy(estimator=base, ranker=self._seeded_ranker(seed, shift))
-
-    def _seeded_ranker(self, seed: int | None = None, shift: int = 0) -> Any:
+    def _seeded_ranker(self, seed: int | None = None) -> Any:
         if isinstance(self.ranker, str) or not callable(self.ranker):
             return self.ranker
-        if seed is None and is_unseeded(self.ranker):
-            seed = _INNER_SEED + shift
-        return reseeded_copy(self.ranker, seed, shift)
+        is_open = seed is None and is_unseeded(self.ranker)
+        return reseeded_copy(self.ranker, _INNER_SEED if is_open else seed)
 
     def model_text(self) -> str:
         best = self.ranking_[: self.support_.sum()]

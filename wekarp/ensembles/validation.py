@@ -8,6 +8,10 @@ from wekarp.data.table import Table
 from wekarp.jvm.projections import nearest_labels
 from wekarp.jvm.random import JavaRandom
 from wekarp.learners.base import Learner
+from wekarp.learners.core import (
+    distributions,
+    fit_table,
+)
 from wekarp.learners.named import IB1
 from wekarp.steps.candidates import Candidate
 
@@ -41,8 +45,8 @@ class Trial:
         if isinstance(self._base, IB1):
             predicted = nearest_labels(projected.instances(), scored, everyone, [len(everyone)])[0]
         else:
-            model = self._base.fit_table(projected.take(everyone[self._scored :]))
-            predicted = model.table_distributions(projected.take(scored)).argmax(axis=1)
+            model = fit_table(self._base, projected.take(everyone[self._scored :]))
+            predicted = distributions(model, projected.take(scored)).argmax(axis=1)
         return float((predicted != projected.target[scored]).mean())
 
 

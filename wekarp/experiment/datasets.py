@@ -1,5 +1,6 @@
 """An experiment's data sets, each with a name of its own."""
 
+import copy
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -14,40 +15,51 @@ from wekarp.data.block import find_column
 from wekarp.data.reading import Reading
 from wekarp.errors import DataError, WekarpError
 from wekarp.files import StrPath, as_text
-from wekarp.steps.plugins import typed_labels
 
 Named = list[tuple[str | None, Any]]
 
 
 def load_datasets(
     sources: Any, output: StrPath | None, reading: dict[str, Any], groups: Any = None
-) -> dict[str, tuple[Dataset, NDArray[Any] | None]]:
-    """Read files and folders. Each data set comes with its rows' groups, if there are any."""
+) -> dict[str, Dataset]:
+    """Read files and folders, and name each data set."""
     named: Named = []
-    grouping, seen = [], set()
-    values: NDArray[Any] | None
+    seen = set()
     for name, source in _expand_folders(named_things(sources), output):
         if isinstance(source, Path):
             if (name, source.resolve()) in seen:
                 continue
             seen.add((name, source.resolve()))
-        if isinstance(groups, str):
-            dataset, values = _with_groups(source, groups, reading)
-        else:
-            dataset, values = (
-                as_dataset(source, **reading),
-                None if groups is None else np.asarray(groups),
-            )
-        named.append((name, dataset))
-        grouping.append((dataset, values))
+        named.append((name, with_groups(source, groups, reading)))
     if not named:
         raise DataError("There is nothing to compare on: give at least one data set.")
     stems = Counter(dataset.name for name, dataset in named if name is None)
     names = [as_text(name or _distinct_name(dataset, named, stems)) for name, dataset in named]
-    return dict(zip(numbered_names(names), grouping, strict=True))
+    return dict(zip(numbered_names(names), (dataset for _, dataset in named), strict=True))
 
 
-def _with_groups(source: Any, column: str, reading: dict[str, Any]) -> tuple[Dataset, NDArray[Any]]:
+def with_groups(source: Any, groups: Any, reading: dict[str, Any]) -> Dataset:
+    """Load data to learn from, whose rows know their groups if there are any."""
+    if groups is None:
+        return as_dataset(source, **reading)
+    if isinstance(groups, str):
+        dataset, groups = _apart_from_column(source, groups, reading)
+    else:
+        dataset, groups = as_dataset(source, **reading), np.asarray(groups)
+    if groups.shape != (len(dataset),):
+        rows = f"{dataset.name} has {len(dataset)} rows"
+        raise DataError(f"groups has the shape {groups.shape}, but {rows}.")
+    dataset = copy.copy(dataset)  # The user's own Dataset stays as it is.
+    dataset.table = copy.copy(dataset.table)
+    dataset.table.groups = groups
+    return dataset
+
+
+def _apart_from_column(
+    source: Any, column: str, reading: dict[str, Any]
+) -> tuple[Dataset, NDArray[Any]]:
+    from wekarp.steps.plugins import typed_labels  # It brings in scikit-learn.
+
     whole = load(source, **reading)
     header = whole.table.header
     names = [attribute.name for attribute in header.attributes]

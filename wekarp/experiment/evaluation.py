@@ -21,19 +21,16 @@ from wekarp.jvm import Attribute, interruptible
 from wekarp.jvm.answers import Answers
 from wekarp.jvm.evaluation import PooledScores, seconds_text
 from wekarp.jvm.instances import Floats
-from wekarp.learners.core import TableLearner
+from wekarp.learners.core import (
+    TableLearner,
+    fit_table,
+    scheme_key,
+    scheme_text,
+)
+from wekarp.measures.held_out import HeldOut
 
 # From this many on, the Explorer does not list the attributes.
 _MANY_ATTRIBUTES = 100
-
-
-class HeldOut(NamedTuple):
-    """One fold's test rows, in the order in which they were classified, and the answers."""
-
-    rows: NDArray[np.intp]
-    target: NDArray[np.float64]
-    answers: Answers
-    weights: NDArray[np.float64]
 
 
 class Fitted(NamedTuple):
@@ -53,7 +50,7 @@ class Mode:
 def fit_timed(learner: TableLearner, table: Table) -> Fitted:
     """Fit a copy of the learner."""
     start = time.perf_counter()
-    model = interruptible(lambda: learner.fit_table(table))
+    model = interruptible(lambda: fit_table(learner, table))
     return Fitted(model, time.perf_counter() - start)
 
 
@@ -114,7 +111,7 @@ class Evaluation:
     def scheme(self) -> str | None:
         """The configuration string to paste into the GUI; None if it holds code from Python."""
         try:
-            return self._learner.scheme_text()
+            return scheme_text(self._learner)
         except SchemeError:
             return None
 
@@ -229,7 +226,7 @@ class Evaluation:
         header = self._table.header
         names = [attribute.name for attribute in header.attributes]
         listed = names if len(names) < _MANY_ATTRIBUTES else ["[list of attributes omitted]"]
-        class_name, options, _ = self._learner.scheme_key()
+        class_name, options, _ = scheme_key(self._learner)
         fields = [
             ("Scheme:", f"{class_name} {options}"),
             ("Relation:", header.relation),

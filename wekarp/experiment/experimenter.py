@@ -11,20 +11,13 @@ from wekarp.experiment.datasets import Named, load_datasets, named_things, numbe
 from wekarp.experiment.sweeps import scheme_label
 from wekarp.files import StrPath
 from wekarp.learners.base import Learner
-from wekarp.learners.foreign import as_learner
+from wekarp.learners.strings import as_learner
 from wekarp.results import Results
 from wekarp.running.runner import run_experiment
 from wekarp.running.scorers import checked_scorers
+from wekarp.splits.plan import plan
 from wekarp.splits.presplit import Divided, presplit_sets, with_test_sets
 from wekarp.splits.protocol import Protocol
-from wekarp.splits.splitters import (
-    ONE_TEST_SET,
-    given_protocol,
-    grouped_protocol,
-    numbered,
-    split_by,
-    splitter_protocol,
-)
 
 
 @takes_reading
@@ -104,43 +97,23 @@ def compare(
     --------
     evaluate : One scheme on one data set, in detail.
     """
-    designs = {"cv": cv, "test": test, "presplit": presplit or None, "split": split, "folds": folds}
-    designs |= {"groups": groups} if cv is None and folds is None else {}
-    chosen = [name for name, value in designs.items() if value is not None]
-    if len(chosen) > 1 and chosen != ["split", "folds"]:
-        raise DataError(f"Give either {chosen[0]} or {chosen[1]}: each decides the folds.")
-    protocol = Protocol.of_flags(runs, folds, split, preserve_order, reseed)
+    usual = Protocol.of_flags(runs, folds, split, preserve_order, reseed)
+    ways = {"cv": cv, "test": test, "presplit": bool(presplit), "split": split, "folds": folds}
+    planned = plan(usual, runs, groups=groups, **ways)
     learners, scorers = label_learners(_flattened(schemes)), checked_scorers(scoring)
-    divided: dict[str, Divided]
     if test is not None or presplit:
         divided = _divided(datasets, test, presplit, output, reading)
-        is_fixed = any(len(parts) == 1 for _, parts in divided.values())
-        design = "the files' own training and test sets" if presplit else "a fixed test set"
-        protocol = given_protocol(runs, reseed, design, ONE_TEST_SET if is_fixed else None)
     else:
-        which = (
-            None
-            if groups is None
-            else f"groups of {groups}"
-            if isinstance(groups, str)
-            else "the given groups"
-        )
-        if cv is not None:
-            protocol = splitter_protocol(cv, runs, reseed, which)
-            cv = cv if hasattr(cv, "split") else list(cv)
-        elif which:
-            protocol, cv = grouped_protocol(protocol, which)
         divided = {
-            name: (dataset, [] if cv is None else split_by(cv, dataset, values, name))
-            for name, (dataset, values) in load_datasets(datasets, output, reading, groups).items()
+            name: (dataset, planned.parts(dataset, name))
+            for name, dataset in load_datasets(datasets, output, reading, groups).items()
         }
     results = run_experiment(
         learners,
         {name: dataset for name, (dataset, _) in divided.items()},
-        protocol,
-        given={
-            name: numbered(parts, protocol.runs) for name, (_, parts) in divided.items() if parts
-        },
+        planned.protocol,
+        given={name: parts for name, (_, parts) in divided.items() if parts},
+        in_files=planned.cv is None,
         scorers=scorers,
         output=output,
         n_jobs=n_jobs,
@@ -197,5 +170,5 @@ def _divided(
         )
     return {
         name: with_test_sets(dataset, [source], reading)
-        for (name, (dataset, _)), (_, source) in zip(loaded.items(), tests, strict=True)
+        for (name, dataset), (_, source) in zip(loaded.items(), tests, strict=True)
     }

@@ -1,30 +1,37 @@
 """One scheme on one data set, as WEKA's Explorer evaluates it."""
 
-import time
-from collections.abc import Iterable
+from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from wekarp.data import as_dataset, as_test_table
+from wekarp.data import as_test_table
 from wekarp.data.costs import cost_matrix
 from wekarp.data.learnable import check_learnable
 from wekarp.data.reading import Reading, takes_reading
 from wekarp.data.table import Table
 from wekarp.errors import DataError
-from wekarp.experiment.evaluation import Evaluation, HeldOut, Mode, fit_timed
+from wekarp.experiment.datasets import with_groups
+from wekarp.experiment.evaluation import Evaluation, Fitted, Mode
 from wekarp.jvm import in_threads, interruptible
 from wekarp.jvm.evaluation import PooledScores
-from wekarp.learners.core import TableLearner
+from wekarp.jvm.folds import Partition
+from wekarp.learners.core import (
+    TableLearner,
+    check_data,
+    folds_share_most_work,
+    on_threads,
+    seeded,
+)
 from wekarp.learners.in_java import JavaScheme
 from wekarp.learners.jobs import thread_count
+from wekarp.learners.strings import as_learner
+from wekarp.running.fold import Fold, run_fold
+from wekarp.splits.plan import plan
 from wekarp.splits.protocol import Protocol, checked_seed
 from wekarp.splits.weka import check_divisible, partitions
 from wekarp.steps.sharing import SharedWork
-
-_TEST_SET = "Evaluation on test set"
 
 
 @takes_reading
@@ -37,6 +44,8 @@ def evaluate(
     test: Any = None,
     seed: int = 1,
     preserve_order: bool = False,
+    cv: Any = None,
+    groups: Any = None,
     cost: Any = None,
     n_jobs: int | None = None,
     **reading: Any,
@@ -60,13 +69,15 @@ def evaluate(
         The seed of the folds or the split. It does not reach the classifier.
     preserve_order : bool, default=False
         Split the rows without shuffling them.
-    target, ignore, encoding, text, nominal, missing, delimiter, header : optional
-        As in `load`.
+    cv, groups : optional
+        Folds of your own, or groups of rows to keep whole, as in `compare`.
     cost : array, str or path, optional
         A cost matrix, with a row for each actual class: an array, ``"[0 1; 5 0]"`` or the
         Explorer's file. `statistics` then has ``total_cost`` and ``average_cost``.
     n_jobs : int, optional
         The number of threads, or -1 for one on each core. It changes no answer.
+    **reading
+        `target`, `ignore` and the other keywords of `load`.
 
     Returns
     -------
@@ -78,29 +89,17 @@ def evaluate(
     --------
     compare : Several schemes on several data sets, with tests of significance.
     """
-    learner = scheme if type(scheme) is JavaScheme else _as_learner(scheme)
-    dataset = as_dataset(data, **reading)
-    table, said = dataset.table, Reading.of(**reading)
+    learner = scheme if type(scheme) is JavaScheme else as_learner(scheme)
+    usual = Protocol.of_flags(1, folds, split, preserve_order, split_kind="explorer-split")
+    ways = {"cv": cv, "test": test, "split": split, "folds": folds}
+    planned = plan(usual, 1, checked_seed(seed), groups=groups, **ways)
+    dataset = with_groups(data, groups, reading)
+    table = dataset.table
     check_learnable(table, dataset.name)
-    return evaluate_table(
-        learner,
-        table,
-        folds=folds,
-        split=split,
-        test=None
-        if test is None
-        else as_test_table(test, table.header, said.over(dataset.reading)),
-        seed=seed,
-        preserve_order=preserve_order,
-        cost=cost,
-        n_jobs=n_jobs,
-    )
-
-
-def _as_learner(scheme: Any) -> TableLearner:
-    from wekarp.learners.foreign import as_learner  # The command may never need scikit-learn.
-
-    return as_learner(scheme)
+    if test is not None:
+        test = as_test_table(test, table.header, Reading.of(**reading).over(dataset.reading))
+    given = planned.parts(dataset, dataset.name)
+    return _evaluate(learner, table, planned.protocol, seed, given, test, cost, n_jobs)
 
 
 def evaluate_table(
@@ -113,74 +112,81 @@ def evaluate_table(
     seed: int = 1,
     preserve_order: bool = False,
     cost: Any = None,
-    n_jobs: int | None = None,
 ) -> Evaluation:
-    """Do the work of `evaluate`. A test table must have the training table's header."""
-    learner = learner.reseeded()
-    learner.check_data(table.outline)
-    seed, threads = checked_seed(seed), thread_count(n_jobs, learner)
-    learner = learner.on_threads(threads) if threads > 1 else learner
-    costs = None if cost is None else cost_matrix(cost, len(table.header.classes))
-    if test is not None:
-        if folds is not None or split is not None or preserve_order:
-            raise DataError("A test set takes the place of folds and of a split: give only one.")
-        if np.isnan(test.target).all():
-            raise DataError(
-                "The test set has no row with a known class, so there is nothing to score. "
-                "To label new rows, use train and predict."
-            )
-        mode = Mode(
-            f"user supplied test set: {len(test)} instances", _TEST_SET, "supplied test set"
-        )
-        return _evaluate(learner, table, mode, [(table, test, np.arange(len(test)))], costs, 1)
-
+    """Evaluate in one of the Explorer's test modes. A test table has the training header."""
     protocol = Protocol.of_flags(1, folds, split, preserve_order, split_kind="explorer-split")
-    check_divisible(protocol, table, table.header.relation)
-    if split is None:
-        mode = Mode(f"{protocol.folds}-fold cross-validation", "Stratified cross-validation")
-    else:
-        description = f"split {protocol.split}% train, remainder test"
-        mode = Mode(description, "Evaluation on test split", "test split")
-    with SharedWork(table, protocol.folds_per_run).in_use():
-        parts = (
-            (table.take(part.train), table.take(part.test), part.test)
-            for part in partitions(protocol, table, seed)
-        )
-        by_members = split is not None or learner.folds_share_most_work
-        return _evaluate(learner, table, mode, parts, costs, 1 if by_members else threads)
+    return _evaluate(learner, table, protocol, checked_seed(seed), [], test, cost, None)
 
 
 def _evaluate(
     learner: TableLearner,
     table: Table,
-    mode: Mode,
-    parts: Iterable[tuple[Table, Table, NDArray[np.intp]]],
-    costs: NDArray[np.float64] | None,
-    threads: int,
+    protocol: Protocol,
+    seed: int,
+    given: list[Partition],
+    test: Table | None,
+    cost: Any,
+    n_jobs: int | None,
 ) -> Evaluation:
-    in_fold, first = learner, []
-    if threads > 1:
+    learner = seeded(learner)
+    check_data(learner, table.outline)
+    costs = None if cost is None else cost_matrix(cost, len(table.header.classes))
+    mode, count = _mode(table, protocol, test), len(given) or protocol.folds_per_run
+    threads = thread_count(n_jobs, learner)
+    learner = in_fold = on_threads(learner, threads) if threads > 1 else learner
+    if test is not None or count == 1 or folds_share_most_work(learner):
+        threads = 1  # The members get them instead.
+    elif threads > 1:
         table.instances()  # Now, so that threads do not each make their own.
-        in_fold = learner.on_threads(1)
+        in_fold = on_threads(learner, 1)
+    first: list[Fold] = []
 
-    def run(fold: tuple[int, tuple[Table, Table, NDArray[np.intp]]]) -> tuple[Any, ...]:
-        number, (train, test, rows) = fold
+    def run(numbered: tuple[int, Partition]) -> tuple[Any, ...]:
+        number, part = numbered
+        train, tested = _tables(table, test, part)
+        fold = interruptible(partial(run_fold, in_fold, train, tested, part.test))
+        first.extend([] if number else [fold])
         # New views, which will hold no copy of the features.
-        views = [part.take(np.arange(len(part))) for part in (train, test)]
-        if threads > 1:
-            train = train.take(np.arange(len(train)))  # The list of folds is not to keep its rows.
-        fitted = fit_timed(in_fold, train)
-        start = time.perf_counter()
-        answers = interruptible(partial(fitted.model.table_answers, test))
-        seconds = time.perf_counter() - start
-        if number == 0:
-            first.append((fitted, train, test))
-        return HeldOut(rows, test.target, answers, test.weights), (*views, answers), seconds
+        views = (each.take(np.arange(len(each))) for each in (train, tested))
+        return fold.held_out, (*views, fold.held_out.answers), fold.testing[0]
 
-    held_out, scored, seconds = zip(*in_threads(run, enumerate(parts), threads), strict=True)
-    fitted, train, test = first[0]
-    full_fit = fitted if train is table else None
-    scores, first_fold = PooledScores(table, scored, costs), (fitted.model, test)
+    with SharedWork(table, count).in_use():
+        parts = enumerate(_partitions(table, protocol, seed, given, test))
+        held_out, scored, seconds = zip(*in_threads(run, parts, threads), strict=True)
+    (fold,) = first
+    full_fit = Fitted(fold.model, fold.training[0]) if fold.train is table else None
+    scores, first_fold = PooledScores(table, scored, costs), (fold.model, fold.test)
     return Evaluation(
         learner, table, mode, scores, list(held_out), sum(seconds), first_fold, full_fit
     )
+
+
+def _mode(table: Table, protocol: Protocol, test: Table | None) -> Mode:
+    """Word the test mode, or refuse one that the data does not allow."""
+    if test is not None:
+        if np.isnan(test.target).all():
+            raise DataError(
+                "The test set has no row with a known class, so there is nothing to score. "
+                "To label new rows, use train and predict."
+            )
+        description = f"user supplied test set: {len(test)} instances"
+        return Mode(description, "Evaluation on test set", "supplied test set")
+    check_divisible(protocol, table, table.header.relation)
+    if protocol.design:
+        return Mode(protocol.design.removeprefix("1 run of "), "Evaluation on the given folds")
+    if protocol.split is not None:
+        description = f"split {protocol.split}% train, remainder test"
+        return Mode(description, "Evaluation on test split", "test split")
+    return Mode(f"{protocol.folds}-fold cross-validation", "Stratified cross-validation")
+
+
+def _partitions(
+    table: Table, protocol: Protocol, seed: int, given: list[Partition], test: Table | None
+) -> Iterator[Partition]:
+    if test is not None:
+        return iter([Partition(np.arange(len(table)), np.arange(len(test)))])
+    return iter(given) if given else partitions(protocol, table, seed)
+
+
+def _tables(table: Table, test: Table | None, part: Partition) -> tuple[Table, Table]:
+    return (table.take(part.train), table.take(part.test)) if test is None else (table, test)

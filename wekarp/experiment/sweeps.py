@@ -7,16 +7,17 @@ from typing import Any, Self
 import numpy as np
 from sklearn.base import clone
 
-from wekarp.errors import SchemeError
-from wekarp.jvm.options import join_options, split_options
+from wekarp.errors import SchemeError, UnknownParameterError
 from wekarp.learners.base import Learner
-from wekarp.learners.foreign import SklearnLearner, as_learner
+from wekarp.learners.core import (
+    scheme_key,
+    scheme_text,
+)
+from wekarp.learners.foreign import SklearnLearner
+from wekarp.learners.named import NamedLearner
 from wekarp.learners.provenance import spelt
+from wekarp.learners.strings import as_learner
 from wekarp.learners.weka_classifier import WekaClassifier
-
-
-class UnknownParameterError(SchemeError):
-    pass
 
 
 class Label(str):
@@ -64,7 +65,7 @@ def swept(name: str, scheme: Any, grid: Mapping[str, Any]) -> dict[str, Any]:
             shown[parameter] = (
                 value if isinstance(value, str | int | float | None) else _text(value)
             )
-        model.scheme_key()  # It refuses a value that the parameter does not allow.
+        scheme_key(model)  # It refuses a value that the parameter does not allow.
         label = Label(" ".join([name, *(f"{key}={x}" for key, x in shown.items())]), shown)
         if label in schemes:
             raise SchemeError(f"The sweep has {label} twice.")
@@ -85,42 +86,17 @@ def _text(value: Any) -> str:
 
 
 def _changed(model: Learner, path: str, value: Any) -> Learner:
-    if isinstance(model, SklearnLearner):
-        return SklearnLearner(_with_parameter(model.estimator, path, value))
-    if isinstance(model, WekaClassifier) and path != "scheme":
-        return _with_flag(model, path, value)
-    head, _, rest = path.partition("__")
-    if head == "estimator" and rest and (base := model.base_learner()) is not None:
-        return model.unfitted_copy(estimator=_changed(as_learner(base), rest, value))
-    names = {each.flag.removeprefix("-"): each.name for each in model.scheme_options if each.flag}
-    return as_learner(_with_parameter(model, names.get(path, path), value))
-
-
-def _with_parameter(model: Any, path: str, value: Any) -> Any:
-    if path not in (known := model.get_params()):
-        raise UnknownParameterError(
-            f"{type(model).__name__} has no parameter {path!r} to sweep. It has {', '.join(known)}."
-        )
-    return clone(model).set_params(**{path: clone(value, safe=False)})
-
-
-def _with_flag(model: WekaClassifier, path: str, value: Any) -> Learner:
-    """Set a flag of a WEKA classifier, or of a base, whose own follow a "--"."""
-    *bases, name = path.split("__")
-    flag, words = f"-{name}", split_options(model.scheme_text())
-    if set(bases) - {"estimator"} or len(bases) > words.count("-W"):
-        raise UnknownParameterError(f"{model.scheme} has no base for {path!r} to be an option of.")
-    words += ["--"] * (len(bases) - words.count("--"))
-    starts = [0, *(at for at, word in enumerate(words) if word == "--"), len(words)]
-    start, end = starts[len(bases)] + 1, starts[len(bases) + 1]
-    own, is_switch = words[start:end], isinstance(value, bool)
-    if flag in own:
-        del own[own.index(flag) : own.index(flag) + (1 if is_switch else 2)]
-    added = ([flag] if value else []) if is_switch else [flag, str(value)]
-    changed = WekaClassifier(join_options([*words[:start], *added, *own, *words[end:]]))
+    """Return a copy with one parameter or option set."""
+    copy = clone(model.estimator if isinstance(model, SklearnLearner) else model)
     try:
-        changed.scheme_key()
-    except SchemeError as error:
-        is_unknown = "unknown option" in str(error)
-        raise (UnknownParameterError if is_unknown else SchemeError)(str(error)) from error
-    return changed
+        return as_learner(copy.set_params(**{path: clone(value, safe=False)}))
+    except UnknownParameterError:
+        if not isinstance(model, NamedLearner) or not path[:1].isupper():
+            raise
+        return _changed(WekaClassifier(scheme_text(model)), path, value)
+    except (ValueError, AttributeError) as error:
+        if isinstance(error, SchemeError):
+            raise
+        known = ", ".join(copy.get_params())
+        message = f"{type(copy).__name__} has no parameter {path!r} to sweep. It has {known}."
+        raise UnknownParameterError(message) from error

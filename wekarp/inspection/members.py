@@ -13,12 +13,14 @@ from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import check_array, check_is_fitted
 
 from wekarp.data.table import Table
-from wekarp.ensembles.filtered import FilteredClassifier
-from wekarp.ensembles.meta import Ensemble, ProjectingEnsemble
-from wekarp.ensembles.top_features import TopFeaturesClassifier
+from wekarp.ensembles.meta import Ensemble, ProjectingEnsemble, Selection
 from wekarp.errors import SchemeError
 from wekarp.jvm.instances import Floats
-from wekarp.learners.base import Learner
+from wekarp.learners.base import Learner, table_of
+from wekarp.learners.core import (
+    declared_classes,
+    scheme_key,
+)
 from wekarp.learners.foreign import SklearnLearner
 from wekarp.learners.named import NamedEnsemble
 
@@ -44,8 +46,14 @@ class Opened:
         if not isinstance(self.rows, Table):
             yield from _foreign_members(self.ensemble, self.rows, self.classes)
             return
-        for distributions in self.ensemble.member_distributions(self.rows):
-            yield distributions.argmax(axis=1), self.ensemble.ballot(distributions)
+        for shares in self.ensemble._member_distributions(self.rows):
+            yield shares.argmax(axis=1), self.ensemble._ballot(shares)
+
+    def spaces(self, rows: Table) -> Iterator[tuple[Table, Table]]:
+        """Yield some rows before and after each member's projection."""
+        inputs = self.ensemble._member_inputs(rows)
+        for before, step in zip(inputs, self.ensemble.steps_, strict=True):
+            yield before, step.apply(before)
 
     @property
     def has_projections(self) -> bool:
@@ -56,17 +64,17 @@ def opened(model: Any, X: Any) -> Opened:
     """Go through selections, pipelines and searches to the ensemble within."""
     check_is_fitted(model)
     if isinstance(model, Learner):
-        rows = X if isinstance(X, Table) else model.table_of(X)
+        rows = X if isinstance(X, Table) else table_of(model, X)
         if isinstance(model, Ensemble | NamedEnsemble):
-            return Opened(model, rows, model.declared_classes())
-        if isinstance(model, TopFeaturesClassifier | FilteredClassifier):
-            inner = opened(model.estimator_, model.selected(rows))
+            return Opened(model, rows, declared_classes(model))
+        if isinstance(model, Selection):
+            inner = opened(model.estimator_, model._selected(rows))
         elif isinstance(model, SklearnLearner):
             inner = opened(model.estimator_, model.features_of(rows))
         else:
             raise _no_members(model)
         positions = pd.Index(model.header_.classes).get_indexer(pd.Index(inner.classes.astype(str)))
-        return Opened(inner.ensemble, inner.rows, model.declared_classes()[positions])
+        return Opened(inner.ensemble, inner.rows, declared_classes(model)[positions])
     if isinstance(model, Pipeline):
         return opened(model[-1], model[:-1].transform(X) if len(model) > 1 else X)
     if hasattr(model, "best_estimator_"):
@@ -86,7 +94,7 @@ def _classifies(member: Any) -> bool:
 
 
 def _no_members(model: Any) -> SchemeError:
-    name = model.scheme_key().name if isinstance(model, Learner) else type(model).__name__
+    name = scheme_key(model).name if isinstance(model, Learner) else type(model).__name__
     return SchemeError(
         f"{name.rpartition('.')[2]} has no members that wekarp can look into. Use an ensemble "
         "whose estimators_ each predict the class, such as ours, Bagging or a forest."

@@ -1,12 +1,14 @@
 """Looking at Java's classes by name, without running any of their code."""
 
 import re
+import zipfile
 from functools import cache
 from typing import Any
 
 import jpype
 
 from wekarp.jvm.calls import java
+from wekarp.jvm.locate import JAR
 
 FAST_IB1 = "weka.classifiers.lazy.FastIB1"
 CLASS_NAME = re.compile(r"\.?([a-z]\w*\.)*[A-Z][\w$]*")
@@ -44,6 +46,7 @@ def classes_containing(text: str) -> list[str]:
     return [str(name) for name in discovery.find(text)]
 
 
+@cache
 def is_a(name: str, *types: str) -> bool:
     loaded = load_class(name)
     return (
@@ -56,6 +59,13 @@ def is_a(name: str, *types: str) -> bool:
 def is_part(name: str) -> bool:
     """Whether a class is a classifier or a filter, or a kernel, search, stemmer or the like."""
     return is_a(name, *_PART_TYPES) and not name.startswith(_NOT_PARTS)
+
+
+@cache
+def is_ours(name: str) -> bool:
+    """Whether a class comes from our jar, and so is unknown to a WEKA without our package."""
+    with zipfile.ZipFile(JAR) as jar:
+        return f"{name.replace('.', '/')}.class" in jar.namelist()
 
 
 def load_class(name: str) -> Any:
@@ -73,6 +83,7 @@ def serial_version(class_name: str) -> str:
     )
 
 
+@cache
 def uses_files_or_variables(name: str) -> bool:
     """Whether a class has a setting for a file, or reads environment variables."""
     loaded = load_class(name)

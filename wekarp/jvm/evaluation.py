@@ -13,9 +13,8 @@ from wekarp.jvm.answers import Answers
 from wekarp.jvm.calls import java, java_errors
 from wekarp.jvm.folds import class_column
 from wekarp.jvm.header import Header
-from wekarp.jvm.instances import from_java, to_instances, to_java
+from wekarp.jvm.instances import Floats, from_java, to_instances, to_java
 from wekarp.jvm.model import JavaModel
-from wekarp.measures.counts import BY_CLASS, by_class_text
 
 _SERIALIZED_SIZE = "weka.experiment.SerializedSize"
 _OF_LABELS = re.compile(
@@ -150,8 +149,8 @@ class PooledScores:
 
 
 @java_errors()
-def fold_measures(train: Rows, test: Rows, answers: Answers) -> dict[str, Any]:
-    """Return the Experimenter's measures of one fold, but for its timings and its model's own."""
+def fold_measures(train: Rows, test: Rows, answers: Answers) -> tuple[dict[str, float], Floats]:
+    """Return the Experimenter's measures of a fold's answers, and two areas for each class."""
     classes = _classes_of(train), _classes_of(test)
     measures: dict[str, float] = {}
     ranks = None if answers.scores is None else _as_shares(answers.scores)
@@ -163,12 +162,9 @@ def fold_measures(train: Rows, test: Rows, answers: Answers) -> dict[str, Any]:
                 areas = from_java(replay.areas())
             found = zip(measure_names(), values, strict=True)
             measures.update(found if wanted is None else (x for x in found if wanted.search(x[0])))
-    return {
-        **measures,
-        BY_CLASS: by_class_text(test.target, answers.chosen, test.weights, areas),
-        "Serialized_Train_Set_Size": _serialized_size(train),
-        "Serialized_Test_Set_Size": _serialized_size(test),
-    }
+    measures["Serialized_Train_Set_Size"] = _serialized_size(train)
+    measures["Serialized_Test_Set_Size"] = _serialized_size(test)
+    return measures, areas
 
 
 @java_errors()

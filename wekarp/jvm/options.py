@@ -3,7 +3,7 @@
 import difflib
 from collections.abc import Sequence
 from functools import cache
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import Any
 
 import jpype
@@ -169,13 +169,18 @@ def _option_fault(error: JavaError, text: str, component: Any) -> str:
         cause = f"WEKA has no class named {cause}"
     message = f"In {text!r}: {cause.rstrip('.')}."
     if isinstance(component, java("weka.core.OptionHandler")):
-        described = (str(option.synopsis()) for option in component.listOptions())
-        flags = dict.fromkeys(line.split()[0] for line in described if line.startswith("-"))
-        owner = component.getClass().getSimpleName()
-        if "-W" in flags and hasattr(component, "getClassifier"):
-            return f"{message} {owner} and its base take {' '.join(flags)}; the base's follow --."
-        return f"{message} {owner} takes {' '.join(flags)}."
+        flags = listed_flags(component)
+        has_base = "-W" in flags and hasattr(component, "getClassifier")
+        rest = "; its base's options follow --" if has_base else ""
+        return f"{message} {component.getClass().getSimpleName()} takes {' '.join(flags)}{rest}."
     return message
+
+
+def listed_flags(component: Any) -> tuple[str, ...]:
+    """Return an object's own flags. WEKA's list goes on with those of its parts, under headings."""
+    lines = (str(option.synopsis()).strip() for option in component.listOptions())
+    own = takewhile(lambda line: not line.startswith("Options specific"), lines)
+    return tuple(dict.fromkeys(line.split()[0] for line in own if line.startswith("-")))
 
 
 def _strings(tokens: Sequence[str]) -> Any:

@@ -11,10 +11,22 @@ from sklearn.utils.validation import check_is_fitted
 from wekarp.data import declared_labels, table_for_fit, table_for_predict
 from wekarp.data.learnable import check_learnable
 from wekarp.data.table import Table
+from wekarp.errors import UnknownParameterError
 from wekarp.jvm import interruptible
 from wekarp.jvm.instances import Floats
-from wekarp.learners.core import TableLearner, class_counts
+from wekarp.learners.core import (
+    State,
+    TableLearner,
+    check_data,
+    class_counts,
+    declared_classes,
+    distributions,
+    fit_table,
+)
 from wekarp.learners.inputs import as_weighted, checked_features, checked_labels, has_names
+from wekarp.schemes.walks import with_option
+
+_OF_ALL = ("header", "class_counts", "labels", "has_names")
 
 
 class Learner(TableLearner, ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -34,10 +46,10 @@ class Learner(TableLearner, ClassifierMixin, BaseEstimator):  # type: ignore[mis
             weight 0 is absent, and weights that add up to 1 are scaled to the number of rows.
         """
         features, labels = checked_features(X, self), checked_labels(y, self)
-        table = table_for_fit(features, labels, sample_weight, reads_text=self.reads_words())
+        table = table_for_fit(features, labels, sample_weight, reads_text=self._reads_words())
         check_learnable(table)
-        self.check_data(table.outline)
-        fitted = interruptible(lambda: self.fit_table(as_weighted(table)))
+        check_data(self, table.outline)
+        fitted = interruptible(lambda: fit_table(self, as_weighted(table)))
         fitted.class_counts_ = class_counts(table)  # A class of weight 0 stays in classes_.
         fitted.labels_ = pd.Index(declared_labels(labels)).to_numpy()
         fitted.has_names_ = has_names(X)
@@ -46,14 +58,13 @@ class Learner(TableLearner, ClassifierMixin, BaseEstimator):  # type: ignore[mis
 
     def predict(self, X: Any) -> NDArray[Any]:
         """Return the labels that WEKA would predict for these rows, in this order."""
-        distributions = self._predicted(X)
-        return np.asarray(self.declared_classes()[np.nan_to_num(distributions).argmax(axis=1)])
+        return np.asarray(declared_classes(self)[np.nan_to_num(self._predicted(X)).argmax(axis=1)])
 
     def predict_proba(self, X: Any) -> Floats:
         """Return a probability for each of `classes_`."""
-        distributions = self._predicted(X)
-        shares = distributions[:, self._class_order()]
-        if distributions[:, self.class_counts_ == 0].any():
+        declared = self._predicted(X)
+        shares = declared[:, self._class_order()]
+        if declared[:, self.class_counts_ == 0].any():
             # WEKA gives a share to declared classes that never occurred; scikit-learn cannot.
             shares[shares.sum(axis=1) == 0] = 1
             shares /= shares.sum(axis=1, keepdims=True)
@@ -63,7 +74,7 @@ class Learner(TableLearner, ClassifierMixin, BaseEstimator):  # type: ignore[mis
     def classes_(self) -> NDArray[Any]:
         """The sorted labels that occur in the training rows."""
         check_is_fitted(self)
-        return self.declared_classes()[self._class_order()]
+        return declared_classes(self)[self._class_order()]
 
     @property
     def n_features_in_(self) -> int:
@@ -85,18 +96,75 @@ class Learner(TableLearner, ClassifierMixin, BaseEstimator):  # type: ignore[mis
         tags.input_tags.allow_nan = tags.input_tags.sparse = True
         return tags
 
-    def table_of(self, X: Any) -> Table:
-        """Return rows to predict, under the training header."""
-        check_is_fitted(self)
-        return table_for_predict(checked_features(X, self, self.n_features_in_), self.header_)
+    def set_params(self, **params: Any) -> Self:
+        """Set parameters, or WEKA's options by their flags without the dash.
+
+        ``__`` goes inside a value: ``K__G`` is -G in the value of -K, and ``estimator__K`` is -K
+        of the base.
+        """
+        for path in sorted(params, key=lambda path: (path.count("__"), path not in vars(self))):
+            self._set(path, params[path])
+        return self
+
+    def _set(self, path: str, value: Any) -> None:
+        head, _, rest = path.partition("__")
+        flags = {each.flag[1:]: each.name for each in self._options} | {"W": "estimator"}
+        if (name := flags.get(head, head)) not in (known := self.get_params(deep=False)):
+            raise UnknownParameterError(
+                f"{type(self).__name__} has no parameter {head!r}. It has {', '.join(known)}."
+            )
+        spell = next((each.spell for each in self._options if each.name == name), None)
+        if rest and name == "estimator" and not hasattr(known[name], "set_params"):
+            value = self._base().set_params(**{rest: value})  # type: ignore[union-attr]
+        elif rest and spell and isinstance(known[name], str):
+            value = with_option(spell(known[name]), rest, value, spell)
+        elif rest and hasattr(known[name], "set_params"):
+            value = known[name].set_params(**{rest: value})
+        elif rest:
+            raise UnknownParameterError(f"{name} of {type(self).__name__} has no parameters.")
+        setattr(self, name, value)
+
+    def _state(self) -> State:
+        labels: Any = self.labels_
+        if labels is not None and labels.dtype == object:
+            plain = (each.item() if isinstance(each, np.generic) else each for each in labels)
+            labels = [each if isinstance(each, str | int | float) else str(each) for each in plain]
+        return super()._state() | {x: getattr(self, f"{x}_") for x in _OF_ALL} | {"labels": labels}
+
+    def _restore(self, state: State) -> None:
+        super()._restore(state)
+        self.__dict__.update({f"{key}_": state[key] for key in _OF_ALL})
+        if isinstance(state["labels"], list):
+            self.labels_ = np.array(state["labels"], dtype=object)
+
+    def __dir__(self) -> list[str]:
+        """Leave out the learnt attributes that are wekarp's own business."""
+        docs = "".join(kind.__doc__ or "" for kind in type(self).__mro__)
+        is_ours = type(self).__module__.startswith("wekarp.")
+        unnamed = {name for name in vars(self) if name.endswith("_") and f"{name} :" not in docs}
+        return [name for name in super().__dir__() if not (is_ours and name in unnamed)]
 
     def _predicted(self, X: Any) -> Floats:
-        table = self.table_of(X)
-        return interruptible(lambda: self.table_distributions(table))
+        table = table_of(self, X)
+        return interruptible(lambda: distributions(self, table))
 
     def _class_order(self) -> NDArray[np.intp]:
         seen = np.flatnonzero(self.class_counts_)
-        labels = self.declared_classes()[seen]
+        labels = declared_classes(self)[seen]
         if labels.dtype == object and len({isinstance(label, str) for label in labels}) > 1:
             labels = labels.astype(str)
         return seen[np.argsort(labels, kind="stable")]
+
+
+def table_of(model: Learner, X: Any) -> Table:
+    """Return rows to predict, under the training header."""
+    check_is_fitted(model)
+    return table_for_predict(checked_features(X, model, model.n_features_in_), model.header_)
+
+
+def overridden(model: Any) -> set[str]:
+    """Return the methods that a user's subclass of one of ours has replaced."""
+    kind, names = type(model), ("fit", "predict", "predict_proba")
+    if not isinstance(model, Learner):
+        return set()
+    return {name for name in names if getattr(kind, name) is not getattr(Learner, name)}

@@ -1,9 +1,13 @@
-"""What wekarp asks of a classifier. It needs no scikit-learn, which is slow to import."""
+"""What wekarp asks of a learner. It needs no scikit-learn, which is slow to import.
+
+A kind of learner defines private hooks, and the rest of wekarp calls the functions here. So an
+estimator shows its users only what its documentation names.
+"""
 
 import math
 import warnings
 from collections.abc import Iterator
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,19 +19,20 @@ from wekarp.jvm import Header
 from wekarp.jvm.answers import Answers
 from wekarp.jvm.instances import Floats
 from wekarp.jvm.options import check_members
-from wekarp.learners.parameters import SEED, Option, as_java_int, is_plug_in
-from wekarp.results.keys import SchemeKey
+from wekarp.learners.parameters import SEED, Option, is_plug_in, is_whole
+from wekarp.schemes.keys import SchemeKey
+from wekarp.schemes.walks import as_java_int
+
+State = dict[str, Any]
 
 
 class TableLearner:
-    """A classifier of tables.
+    """A learner of tables. All that it learns has a name that ends in an underscore."""
 
-    A kind of learner defines `learn_table`, `table_distributions`, `model_text` and `scheme_key`.
-    All that it learns has a name that ends in an underscore.
-    """
-
-    scheme_options: ClassVar[tuple[Option, ...]] = ()
-    folds_share_most_work: ClassVar[bool] = False
+    _options: ClassVar[tuple[Option, ...]] = ()
+    _stored: ClassVar[tuple[str, ...]] = ()
+    """The learnt attributes that a model file holds as they are, without the last underscore."""
+    _folds_share_most_work: ClassVar[bool] = False
     """If so, folds on several threads would only wait for each other."""
 
     header_: Header
@@ -36,136 +41,177 @@ class TableLearner:
     """The user's own objects for the declared classes; without them, labels are text."""
     has_names_: bool
     seed_: int | None
-    random_state: Any
-
-    def fit_table(self, table: Table) -> Self:
-        """Return a copy that has learnt from a table."""
-        self.check_parameters()
-        check_learnable(table)
-        fitted = self.unfitted_copy()
-        fitted.seed_, fitted.labels_, fitted.has_names_ = fitted.current_seed(), None, True
-        fitted.learn_table(table)
-        fitted.class_counts_ = class_counts(table)
-        fitted.header_ = table.header
-        return fitted
-
-    def learn_table(self, table: Table) -> None:
-        raise NotImplementedError
-
-    def table_distributions(self, table: Table, resume: bool = False) -> Floats:
-        """Return rows by declared classes. With `resume`, go on from the last call's state."""
-        raise NotImplementedError
-
-    def table_answers(self, table: Table) -> Answers:
-        return Answers(self.table_distributions(table))
-
-    def check_data(self, outline: Outline) -> None:
-        """Before any work, refuse parameters or data that cannot work, and warn of odd ones."""
-        for each in with_bases(self):
-            each.check_parameters()
-        check_members(math.prod(getattr(each, "n_estimators", 1) for each in with_bases(self)))
-        for option in self.scheme_options:
-            option.warn(getattr(self, option.name), type(self).__name__)
-        if not self.takes_text():
-            refuse_text(outline.header)
-        elif self.reads_words() and all(a.kind != "string" for a in outline.header.features):
-            warnings.warn(
-                f"This scheme learns from text, but {outline.header.relation!r} has no string "
-                "attribute. Text that often repeats is read as nominal: name its column with "
-                "--text (text= in Python).",
-                WekarpWarning,
-                stacklevel=2,
-            )
-
-    def takes_text(self) -> bool:
-        """Whether it allows string attributes."""
-        return False
-
-    def reads_words(self) -> bool:
-        """Whether it is meant for string attributes."""
-        return False
 
     def model_text(self) -> str:
         """Describe the fitted model."""
         raise NotImplementedError
 
-    def scheme_key(self) -> SchemeKey:
-        """Return the class name, options and version under which results are filed."""
+    def _learn(self, table: Table) -> None:
         raise NotImplementedError
 
-    def scheme_text(self) -> str:
-        """Return the configuration string, or raise a SchemeError if there can be none."""
-        if (base := self.base_learner()) is not None:
-            base.scheme_text()
-        for option in self.scheme_options:
-            if is_plug_in(part := getattr(self, option.name)):
-                name = getattr(part, "__name__", type(part).__name__)
-                raise SchemeError(
-                    f"The {option.name} of {type(self).__name__}, {name}, is Python code, which "
-                    "has no WEKA configuration string."
-                )
-        return self.scheme_key().configuration
+    def _distributions(self, table: Table, resume: bool) -> Floats:
+        raise NotImplementedError
 
-    def has_foreign_code(self) -> bool:
-        """Whether it runs a user's Python or another library's, leaving its base aside."""
-        parts = (getattr(self, option.name) for option in self.scheme_options)
-        return not type(self).__module__.startswith("wekarp.") or any(map(is_plug_in, parts))
+    def _key(self) -> SchemeKey:
+        raise NotImplementedError
 
-    def on_threads(self, threads: int) -> Self:
-        """Return a learner that uses so many threads within one fit, if it can."""
-        return self
+    def _answers(self, table: Table) -> Answers:
+        return Answers(self._distributions(table, False))
 
-    def base_learner(self) -> "TableLearner | None":
+    def _base(self) -> "TableLearner | None":
         return None
 
-    def declared_classes(self) -> NDArray[Any]:
-        return np.array(self.header_.classes, object) if self.labels_ is None else self.labels_
-
-    def check_parameters(self) -> None:
-        for option in self.scheme_options:
+    def _check_parameters(self) -> None:
+        for option in self._options:
             option.check(getattr(self, option.name), type(self).__name__)
 
-    def option_words(self, **spelt: Any) -> list[str]:
-        """Return the flags for the parameters, or for the values `spelt` in their place."""
-        self.check_parameters()
-        spelt[SEED.name] = self.current_seed()
-        return [
-            word
-            for option in self.scheme_options
-            for word in option.words(spelt.get(option.name, getattr(self, option.name)))
-        ]
+    def _check_data(self, outline: Outline) -> None:
+        """Refuse data that this learner cannot take. By default, that is text."""
+        refuse_text(outline.header)
 
-    def unfitted_copy(self, **changed: Any) -> Self:
-        """It may share a base with the original, since a base is never fitted itself."""
-        copy = object.__new__(type(self))
-        copy.__dict__ = {k: v for k, v in vars(self).items() if not k.endswith("_")} | changed
-        return copy
+    def _reads_words(self) -> bool:
+        """Whether it is meant for string attributes."""
+        return False
 
-    def reseeded(self, seed: int | None = None, shift: int = 0) -> Self:
-        """Return an unfitted copy with `seed`, or else its own seed fixed and larger by `shift`."""
-        if (own := self.current_seed()) is None:
-            return self.unfitted_copy()
-        return self.unfitted_copy(random_state=as_java_int(own + shift) if seed is None else seed)
+    def _foreign_code(self) -> str | None:
+        """Describe a part of it, leaving its base aside, that no configuration string can hold."""
+        for option in self._options:
+            if is_plug_in(part := getattr(self, option.name)):
+                name = getattr(part, "__name__", type(part).__name__)
+                return f"The {option.name} of {type(self).__name__}, {name}, is Python code"
+        return None
 
-    def current_seed(self) -> int | None:
-        """Return the seed, drawing one if the user left it open; None if it takes none."""
-        if SEED not in self.scheme_options:
-            return None
-        SEED.check(self.random_state, type(self).__name__)
-        if isinstance(self.random_state, int | np.integer):
-            return as_java_int(int(self.random_state))
-        if (drawn := getattr(self, "seed_", None)) is not None:
-            return int(drawn)
-        return int((self.random_state or np.random.RandomState()).randint(2**31 - 1))
+    def _with_seed(self: "Kind", seed: int | None) -> "Kind":
+        if (own := current_seed(self)) is None:
+            return unfitted_copy(self)
+        return unfitted_copy(self, random_state=own if seed is None else seed)
+
+    def _state(self) -> State:
+        """Return what a model file stores of the fit. The keys are part of that file's format."""
+        return {key: getattr(self, f"{key}_") for key in self._stored}
+
+    def _restore(self, state: State) -> None:
+        vars(self).update({f"{key}_": state[key] for key in self._stored})
 
 
-def class_counts(table: Table) -> NDArray[np.intp]:
-    known = table.target[~np.isnan(table.target)].astype(np.intp)
-    return np.bincount(known, minlength=len(table.header.classes))
+Kind = TypeVar("Kind", bound=TableLearner)
+
+
+def fit_table(learner: Kind, table: Table) -> Kind:
+    """Return a copy that has learnt from a table."""
+    learner._check_parameters()
+    check_learnable(table, whole=False)
+    fitted = unfitted_copy(learner)
+    fitted.seed_, fitted.labels_, fitted.has_names_ = current_seed(fitted), None, True
+    fitted._learn(table)
+    fitted.class_counts_, fitted.header_ = class_counts(table), table.header
+    return fitted
+
+
+def distributions(model: TableLearner, table: Table, resume: bool = False) -> Floats:
+    """Return rows by declared classes. With `resume`, go on from the last call's state."""
+    return model._distributions(table, resume)
+
+
+def answers(model: TableLearner, table: Table) -> Answers:
+    return model._answers(table)
+
+
+def check_data(learner: TableLearner, outline: Outline) -> None:
+    """Before any work, refuse parameters or data that cannot work, and warn of odd ones."""
+    for each in with_bases(learner):
+        each._check_parameters()
+    check_members(math.prod(getattr(each, "n_estimators", 1) for each in with_bases(learner)))
+    for option in learner._options:
+        option.warn(getattr(learner, option.name), type(learner).__name__)
+    learner._check_data(outline)
+    if learner._reads_words() and all(a.kind != "string" for a in outline.header.features):
+        warnings.warn(
+            f"This scheme learns from text, but {outline.header.relation!r} has no string "
+            "attribute. Text that often repeats is read as nominal: name its column with "
+            "--text (text= in Python).",
+            WekarpWarning,
+            stacklevel=2,
+        )
+
+
+def scheme_key(learner: TableLearner) -> SchemeKey:
+    """Return the class name, options and version under which results are filed."""
+    return learner._key()
+
+
+def scheme_text(learner: TableLearner) -> str:
+    """Return the configuration string, or raise a SchemeError if there can be none."""
+    for each in reversed(list(with_bases(learner))):
+        if part := each._foreign_code():
+            raise SchemeError(f"{part}, which has no WEKA configuration string.")
+    return learner._key().configuration
+
+
+def option_words(learner: TableLearner) -> list[str]:
+    """Return the flags for a learner's own parameters."""
+    learner._check_parameters()
+    values = vars(learner) | {SEED.name: current_seed(learner)}
+    return [word for option in learner._options for word in option.words(values[option.name])]
+
+
+def idle_options(learner: TableLearner) -> list[Option]:
+    """Return the learner's own options that another one overrides."""
+    return [x for x in learner._options if is_whole(getattr(learner, x.overridden_by, None), 1)]
+
+
+def has_foreign_code(learner: TableLearner) -> bool:
+    """Whether it or a base runs a user's Python, or another library's."""
+    return any(
+        each._foreign_code() or not type(each).__module__.startswith("wekarp.")
+        for each in with_bases(learner)
+    )
 
 
 def with_bases(learner: TableLearner | None) -> Iterator[TableLearner]:
     """Yield a learner, its base, that one's base, and so on."""
     while learner is not None:
         yield learner
-        learner = learner.base_learner()
+        learner = learner._base()
+
+
+def unfitted_copy(learner: Kind, **changed: Any) -> Kind:
+    """It may share a base with the original, since a base is never fitted itself."""
+    copy = object.__new__(type(learner))
+    copy.__dict__ = {k: v for k, v in vars(learner).items() if not k.endswith("_")} | changed
+    return copy
+
+
+def seeded(learner: Kind, seed: int | None = None) -> Kind:
+    """Return an unfitted copy with this seed, as WEKA seeds a base; or with its own seed fixed."""
+    return learner._with_seed(seed)
+
+
+def current_seed(learner: Any) -> int | None:
+    """Return the seed, drawing one if the user left it open; None if it takes none."""
+    if SEED not in learner._options:
+        return None
+    SEED.check(learner.random_state, type(learner).__name__)
+    if isinstance(learner.random_state, int | np.integer):
+        return as_java_int(int(learner.random_state))
+    if (drawn := getattr(learner, "seed_", None)) is not None:
+        return int(drawn)
+    return int((learner.random_state or np.random.RandomState()).randint(2**31 - 1))
+
+
+def on_threads(learner: Kind, threads: int) -> Kind:
+    """Return a learner that uses so many threads within one fit, if it can."""
+    return unfitted_copy(learner, n_jobs=threads) if hasattr(learner, "n_jobs") else learner
+
+
+def folds_share_most_work(learner: TableLearner) -> bool:
+    return learner._folds_share_most_work
+
+
+def declared_classes(model: TableLearner) -> NDArray[Any]:
+    return np.array(model.header_.classes, object) if model.labels_ is None else model.labels_
+
+
+def class_counts(table: Table) -> NDArray[np.intp]:
+    known = table.target[~np.isnan(table.target)].astype(np.intp)
+    return np.bincount(known, minlength=len(table.header.classes))

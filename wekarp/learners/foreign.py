@@ -8,7 +8,7 @@ import pandas as pd
 import sklearn
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
-from sklearn.base import clone, is_classifier
+from sklearn.base import clone
 from sklearn.compose import ColumnTransformer
 from sklearn.dummy import DummyClassifier
 from sklearn.impute import SimpleImputer
@@ -22,12 +22,16 @@ from wekarp.data.table import Outline, Table
 from wekarp.errors import SchemeError, WekarpWarning
 from wekarp.jvm.answers import Answers
 from wekarp.jvm.instances import Floats
-from wekarp.jvm.options import DEEPEST, check_depth, command_line
-from wekarp.learners.base import Learner
+from wekarp.jvm.model import takes_strings
+from wekarp.learners.base import Learner, overridden
+from wekarp.learners.core import (
+    declared_classes,
+    unfitted_copy,
+)
+from wekarp.learners.in_java import JavaLearner
 from wekarp.learners.provenance import full_name, spelt
-from wekarp.learners.weka_classifier import WekaClassifier
 from wekarp.learners.weka_filter import WekaFilter
-from wekarp.results.keys import SchemeKey
+from wekarp.schemes.keys import SchemeKey
 from wekarp.steps.columns import check_indicators, indicators
 from wekarp.steps.plugins import reseeded_copy, typed_classes, typed_labels
 
@@ -36,64 +40,24 @@ _READ_TEXT = (ColumnTransformer, WekaFilter)
 _NO_SCORE = -np.finfo(np.float64).max
 
 
-def as_learner(classifier: Any) -> Learner:
-    """Return a learner for a configuration string, or for any library's classifier."""
-    base, depth = classifier, 0
-    while depth <= DEEPEST and (base := getattr(base, "estimator", None)) is not None:
-        depth += 1
-    check_depth(depth)
-    if isinstance(classifier, Learner) and not _overridden(classifier):
-        return classifier
-    if isinstance(classifier, str):
-        # A string may name any estimator, so this is the one import that goes against the layers.
-        from wekarp.schemes import from_scheme
-
-        return from_scheme(classifier)
-    if isinstance(classifier, type):
-        name = classifier.__name__
-        raise SchemeError(f"{name} is a class. Pass an instance of it: {name}().")
-    if hasattr(classifier, "jobject") and hasattr(classifier, "build_classifier"):
-        return WekaClassifier(command_line(classifier.jobject))
-    if hasattr(classifier, "__sklearn_tags__") and is_classifier(classifier):
-        return SklearnLearner(classifier)
-    raise SchemeError(
-        f"{classifier!r} is not a classifier. Give a WEKA configuration string, or a wekarp, "
-        "scikit-learn or python-weka-wrapper3 classifier. A class of your own needs "
-        "scikit-learn's ClassifierMixin and BaseEstimator."
-    )
-
-
-def _overridden(model: Any) -> set[str]:
-    """Return the methods that a user's subclass of one of ours has replaced."""
-    kind, names = type(model), ("fit", "predict", "predict_proba")
-    if not isinstance(model, Learner):
-        return set()
-    return {name for name in names if getattr(kind, name) is not getattr(Learner, name)}
-
-
 class SklearnLearner(Learner):
     """A scikit-learn classifier on tables; the fitted copy is `estimator_`."""
 
     def __init__(self, estimator: Any) -> None:
         self.estimator = estimator
 
-    def has_foreign_code(self) -> bool:
-        return True
+    def _foreign_code(self) -> str | None:
+        return f"{type(self.estimator).__name__} is a scikit-learn estimator"
 
-    def check_data(self, outline: Outline) -> None:
-        super().check_data(outline)
+    def _check_data(self, outline: Outline) -> None:
+        if not (_reads_labels(self.estimator) and any(map(_takes_text, parts_of(self.estimator)))):
+            super()._check_data(outline)
         if not _reads_labels(self.estimator):
             check_indicators(outline)
         if not get_tags(self.estimator).input_tags.sparse:
             outline.check_dense(type(self.estimator).__name__)
 
-    def takes_text(self) -> bool:
-        return _reads_labels(self.estimator) and any(
-            part.takes_text() if isinstance(part, Learner) else isinstance(part, _READ_TEXT)
-            for part in _parts(self.estimator)
-        )
-
-    def learn_table(self, table: Table) -> None:
+    def _learn(self, table: Table) -> None:
         rows = table.labelled()
         self.labels_ = typed_classes(table.header.classes)
         # Some learn differently from a sparse array, so they get one only if they must.
@@ -120,7 +84,7 @@ class SklearnLearner(Learner):
         if _reads_labels(self.estimator):
             return frames.to_frame(header.features, rows.features, datetimes=False)
         values = indicators(rows, missing_label=0).copy()
-        if not any(isinstance(part, Learner) for part in _parts(self.estimator)):
+        if not any(isinstance(part, Learner) for part in parts_of(self.estimator)):
             return values
         names = [
             f"{each.name}={label}" if each.labels else each.name
@@ -129,14 +93,14 @@ class SklearnLearner(Learner):
         ]
         return pd.DataFrame(values, columns=names)
 
-    def table_distributions(self, table: Table, resume: bool = False) -> Floats:
+    def _distributions(self, table: Table, resume: bool) -> Floats:
         return self._labelled(table).deciding
 
-    def table_answers(self, table: Table) -> Answers:
-        answers, model = self._labelled(table), self.estimator_
+    def _answers(self, table: Table) -> Answers:
+        found, model = self._labelled(table), self.estimator_
         if hasattr(model, "predict_proba") or not hasattr(model, "decision_function"):
-            return answers
-        shapes = (getattr(part, "decision_function_shape", "") for part in _parts(model))
+            return found
+        shapes = (getattr(part, "decision_function_shape", "") for part in parts_of(model))
         if len(model.classes_) > 2 and "ovo" in shapes:
             warnings.warn(
                 "With decision_function_shape='ovo' no class has a score, so the areas under "
@@ -144,10 +108,10 @@ class SklearnLearner(Learner):
                 WekarpWarning,
                 stacklevel=1,
             )
-            return answers
+            return found
         scores = np.asarray(model.decision_function(self.features_of(table)), np.float64)
         scores = np.column_stack([-scores, scores]) if scores.ndim == 1 else scores
-        return answers._replace(scores=self._by_class(scores, _NO_SCORE))
+        return found._replace(scores=self._by_class(scores, _NO_SCORE))
 
     def _labelled(self, table: Table) -> Answers:
         """Return the probabilities, and `predict`'s labels where they are not the likeliest."""
@@ -157,7 +121,7 @@ class SklearnLearner(Learner):
         shares = None
         if hasattr(model, "predict_proba"):
             shares = self._by_class(model.predict_proba(self.features_of(table)), 0)
-            if _overridden(model) - {"fit"} == {"predict_proba"}:
+            if overridden(model) - {"fit"} == {"predict_proba"}:
                 return Answers(shares)  # The predict that it inherits knows nothing of these.
         certain = np.eye(count)[self._positions(model.predict(self.features_of(table)))]
         if shares is None:
@@ -169,13 +133,13 @@ class SklearnLearner(Learner):
 
     def _by_class(self, values: Any, absent: float) -> Floats:
         columns = self._positions(self.estimator_.classes_)
-        spread = np.full((len(values), len(self.declared_classes())), absent, np.float64)
+        spread = np.full((len(values), len(declared_classes(self))), absent, np.float64)
         spread[:, columns] = values
         return spread
 
     def _positions(self, labels: Any) -> NDArray[np.intp]:
         labels = np.ravel(labels)
-        positions = pd.Index(self.declared_classes()).get_indexer(pd.Index(labels))
+        positions = pd.Index(declared_classes(self)).get_indexer(pd.Index(labels))
         if (positions < 0).any():
             raise SchemeError(
                 f"{type(self.estimator).__name__} answered {labels[positions.argmin()]!r}, which "
@@ -183,31 +147,31 @@ class SklearnLearner(Learner):
             )
         return np.asarray(positions)
 
-    def scheme_key(self) -> SchemeKey:
+    def _key(self) -> SchemeKey:
         parameters = sorted(self.estimator.get_params(deep=False).items())
         options = " ".join(f"{name}={spelt(value)}" for name, value in parameters)
         return SchemeKey(full_name(type(self.estimator)), options, str(sklearn.__version__))
 
-    def scheme_text(self) -> str:
-        raise SchemeError(
-            f"{type(self.estimator).__name__} is a scikit-learn classifier, which has no WEKA "
-            "configuration string."
-        )
-
     def model_text(self) -> str:
         return repr(self.estimator_)
 
-    def reseeded(self, seed: int | None = None, shift: int = 0) -> Self:
-        return self.unfitted_copy(estimator=reseeded_copy(self.estimator, seed, shift))
+    def _with_seed(self, seed: int | None) -> Self:
+        return unfitted_copy(self, estimator=reseeded_copy(self.estimator, seed))
 
 
-def _parts(model: Any) -> list[Any]:
+def _takes_text(part: Any) -> bool:
+    if isinstance(part, JavaLearner):
+        return takes_strings(part._configuration())
+    return isinstance(part, _READ_TEXT) or (isinstance(part, Learner) and part._reads_words())
+
+
+def parts_of(model: Any) -> list[Any]:
     return [model, *model.get_params().values()]
 
 
 def _reads_labels(model: Any) -> bool:
     """Whether a model can take nominal features as they are, in a DataFrame."""
-    if isinstance(model, Learner) or any(isinstance(part, _ENCODERS) for part in _parts(model)):
+    if isinstance(model, Learner) or any(isinstance(part, _ENCODERS) for part in parts_of(model)):
         return True
     # These see the features. A wekarp estimator's own parts, and a stack's last, do not.
     parts = {"": model, **model.get_params()}

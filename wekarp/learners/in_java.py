@@ -13,9 +13,13 @@ from wekarp.jvm.classes import serial_version
 from wekarp.jvm.instances import Floats
 from wekarp.jvm.model import JavaModel, full_scheme, scheme_seed, takes_strings
 from wekarp.jvm.saved import serialized_paths, trusted_header
-from wekarp.learners.core import TableLearner
-from wekarp.learners.parameters import as_java_int
-from wekarp.results.keys import SchemeKey
+from wekarp.learners.core import (
+    TableLearner,
+    unfitted_copy,
+)
+from wekarp.schemes import walks
+from wekarp.schemes.keys import SchemeKey
+from wekarp.schemes.tree import Node, parse
 from wekarp.steps.sharing import shared_search
 
 # What WEKA throws when a classifier's capabilities rule the data out.
@@ -25,9 +29,6 @@ _UNSUITABLE = (
     "weka.core.NoSupportForMissingValuesException",
     "weka.core.WekaException",
 )
-OUR_JAVA_CLASSES = re.compile("IB1|Random(Oracle|Projection)Ensemble|TopFeaturesClassifier")
-_COST_MATRIX = re.compile(r'-cost-matrix [\\"]*\[(.*?)\]')
-_OTHER_CLASSES = re.compile("MultiClassClassifier|FilteredClassifier|Dichotomies|OrdinalClass")
 READS_WORDS = re.compile("NaiveBayesMultinomialText|SGDText|StringToWordVector")
 
 
@@ -39,6 +40,11 @@ def unsuitable_data() -> Iterator[None]:
         if str(error).startswith("On-demand cost file"):
             raise SchemeError(
                 f'CostSensitiveClassifier needs -cost-matrix "[0 1; 5 0]", or the like. {error}.'
+            ) from error
+        if "Attribute names are not unique" in str(error):
+            raise DataError(
+                f"{error} A word of the text is also the name of a column. Give the words a "
+                'prefix: -F "StringToWordVector -P w_".'
             ) from error
         if error.java_class not in _UNSUITABLE:
             raise
@@ -71,39 +77,39 @@ def _check_same_order(saved: Header | None, given: Header, path: str) -> None:
 class JavaLearner(TableLearner):
     """A learner that runs in the JVM."""
 
+    _stored = ("model",)
     model_: JavaModel
 
-    def weka_configuration(self) -> str:
+    def _configuration(self) -> str:
         """Return a configuration string, which may use short names and leave out defaults."""
         raise NotImplementedError
 
-    def scheme_key(self) -> SchemeKey:
-        name, _, options = full_scheme(self.weka_configuration()).partition(" ")
+    def _key(self) -> SchemeKey:
+        name, _, options = full_scheme(self._configuration()).partition(" ")
         return SchemeKey(name, options, serial_version(name))
 
-    def takes_text(self) -> bool:
-        return takes_strings(self.weka_configuration())
+    def _tree(self) -> Node:
+        return parse(full_scheme(self._configuration()))
 
-    def reads_words(self) -> bool:
-        return bool(READS_WORDS.search(self.weka_configuration()))
+    def _reads_words(self) -> bool:
+        return walks.reads_words(self._tree())
 
-    def check_data(self, outline: Outline) -> None:
-        super().check_data(outline)
-        scheme = full_scheme(self.weka_configuration())
-        if "FilteredClassifier" not in scheme and (ours := OUR_JAVA_CLASSES.search(scheme)):
-            outline.check_dense(ours[0])
-        classes = len(outline.header.classes)
-        for matrix in () if _OTHER_CLASSES.search(scheme) else _COST_MATRIX.findall(scheme):
-            if (size := matrix.count(";") + 1) != classes:
-                raise wrong_size((size, size), classes)
+    def _check_data(self, outline: Outline) -> None:
+        if not takes_strings(self._configuration()):
+            super()._check_data(outline)
+        for name in walks.own_java_classes(self._tree(), behind_filters=False):
+            outline.check_dense(name)
+        for size in walks.cost_matrix_sizes(self._tree()):
+            if size != len(outline.header.classes):
+                raise wrong_size((size, size), len(outline.header.classes))
 
-    def learn_table(self, table: Table) -> None:
+    def _learn(self, table: Table) -> None:
         with unsuitable_data():
-            self.model_ = JavaModel.fit(self.weka_configuration(), table.instances())
-        for path in serialized_paths(full_scheme(self.weka_configuration())):
+            self.model_ = JavaModel.fit(self._configuration(), table.instances())
+        for path in serialized_paths(full_scheme(self._configuration())):
             _check_same_order(trusted_header(path), table.header, path)
 
-    def table_distributions(self, table: Table, resume: bool = False) -> Floats:
+    def _distributions(self, table: Table, resume: bool) -> Floats:
         return self.model_.distributions(table.instances(), resume, shared_search(table))
 
     def model_text(self) -> str:
@@ -116,7 +122,7 @@ class JavaScheme(JavaLearner):
     def __init__(self, scheme: str = "ZeroR") -> None:
         self.scheme = scheme
 
-    def weka_configuration(self) -> str:
+    def _configuration(self) -> str:
         if not isinstance(self.scheme, str):
             raise SchemeError(
                 'scheme of WekaClassifier must be a string, such as "J48 -C 0.1"; '
@@ -124,8 +130,7 @@ class JavaScheme(JavaLearner):
             )
         return self.scheme
 
-    def reseeded(self, seed: int | None = None, shift: int = 0) -> Self:
-        if (own := scheme_seed(self.weka_configuration())) is None:
-            return self.unfitted_copy()
-        seed = as_java_int(own + shift) if seed is None else seed
-        return self.unfitted_copy(scheme=full_scheme(self.scheme, seed))
+    def _with_seed(self, seed: int | None) -> Self:
+        if seed is None or scheme_seed(self._configuration()) is None:
+            return unfitted_copy(self)
+        return unfitted_copy(self, scheme=full_scheme(self.scheme, seed))

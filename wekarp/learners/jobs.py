@@ -3,8 +3,8 @@
 import warnings
 from numbers import Integral
 
-from wekarp.errors import DataError, WekarpWarning
-from wekarp.learners.core import TableLearner, with_bases
+from wekarp.errors import ParameterError, WekarpWarning
+from wekarp.learners.core import TableLearner, has_foreign_code
 
 
 def job_count(n_jobs: object) -> int:
@@ -12,7 +12,7 @@ def job_count(n_jobs: object) -> int:
     if n_jobs is None:
         return 1
     if not isinstance(n_jobs, Integral) or n_jobs == 0:
-        raise DataError(
+        raise ParameterError(
             f"The number of jobs must be at least 1, or -1 for one on each core; got {n_jobs!r}."
         )
     if (jobs := int(n_jobs)) > 0:
@@ -24,9 +24,7 @@ def job_count(n_jobs: object) -> int:
 
 def thread_count(n_jobs: object, learner: TableLearner) -> int:
     """Other libraries' code gets one thread, as it may draw from a generator that threads share."""
-    if (jobs := job_count(n_jobs)) == 1 or not any(
-        x.has_foreign_code() for x in with_bases(learner)
-    ):
+    if (jobs := job_count(n_jobs)) == 1 or not has_foreign_code(learner):
         return jobs
     warnings.warn(
         "A scheme with code from scikit-learn or of your own runs on one thread, so that its "

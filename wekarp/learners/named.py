@@ -1,17 +1,21 @@
 """The WEKA classifiers of the two papers, with their main options as parameters."""
 
 from collections.abc import Iterator
-from typing import Any, ClassVar
+from typing import Any
 
 from sklearn.utils.validation import check_is_fitted
 
 from wekarp.data.table import Table
 from wekarp.errors import SchemeError
-from wekarp.jvm.classes import FAST_IB1
 from wekarp.jvm.instances import Floats
 from wekarp.learners.base import Learner
-from wekarp.learners.core import with_bases
-from wekarp.learners.foreign import as_learner
+from wekarp.learners.core import (
+    TableLearner,
+    distributions,
+    option_words,
+    scheme_text,
+    unfitted_copy,
+)
 from wekarp.learners.in_java import JavaLearner
 from wekarp.learners.parameters import (
     COUNT,
@@ -24,7 +28,11 @@ from wekarp.learners.parameters import (
     is_whole,
     parse_number,
 )
+from wekarp.learners.strings import as_learner
 from wekarp.learners.weka_classifier import WekaClassifier
+from wekarp.schemes.registry import entry_of
+from wekarp.schemes.tree import parse
+from wekarp.schemes.walks import python_alone
 
 _SHARE_OR_COUNT = Rule(
     "a fraction above 0 and at most 1, or a whole number of features",
@@ -36,15 +44,14 @@ _SHARE_OR_COUNT = Rule(
 class NamedLearner(JavaLearner, Learner):
     """A WEKA classifier whose options are parameters."""
 
-    weka_class: ClassVar[str]
-
-    def weka_configuration(self) -> str:
-        return " ".join([self.weka_class, *self.option_words()])
+    def _configuration(self) -> str:
+        return " ".join([entry_of(self).weka_class, *option_words(self)])
 
 
 class NamedEnsemble(NamedLearner):
     """A WEKA meta-classifier, whose base must exist in Java too."""
 
+    _default_base = "REPTree"
     estimator: Any
 
     @property
@@ -52,36 +59,34 @@ class NamedEnsemble(NamedLearner):
         check_is_fitted(self)
         learnt = {name: value for name, value in vars(self).items() if name.endswith("_")}
         return [
-            WekaClassifier(model.scheme()).unfitted_copy(**learnt | {"model_": model})
+            unfitted_copy(WekaClassifier(model.scheme()), **learnt | {"model_": model})
             for model in self.model_.members()
         ]
 
-    def member_distributions(self, table: Table) -> Iterator[Floats]:
-        return (member.table_distributions(table) for member in self.estimators_)
+    def _member_distributions(self, table: Table) -> Iterator[Floats]:
+        return (distributions(member, table) for member in self.estimators_)
 
-    def ballot(self, distributions: Floats) -> Floats:
-        return distributions
+    def _ballot(self, shares: Floats) -> Floats:
+        return shares
 
-    def base_learner(self) -> Learner:
-        return as_learner("REPTree" if self.estimator is None else self.estimator)
+    def _base(self) -> Learner:
+        return as_learner(self._default_base if self.estimator is None else self.estimator)
 
-    def weka_configuration(self) -> str:
+    def _configuration(self) -> str:
         try:
-            name, _, options = java_scheme(self.base_learner()).partition(" ")
+            name, _, options = java_scheme(self._base()).partition(" ")
         except SchemeError as error:
             raise SchemeError(
                 f"{type(self).__name__} is WEKA's, and needs a base that exists in Java. {error}"
             ) from error
-        return f"{super().weka_configuration()} -W {name} -- {options}"
+        return f"{super()._configuration()} -W {name} -- {options}"
 
 
-def java_scheme(learner: Learner) -> str:
+def java_scheme(learner: TableLearner) -> str:
     """Return the configuration string under which WEKA runs a learner, or its twin."""
-    scheme = learner.scheme_text()
-    for each in with_bases(learner):
-        if getattr(each, "weka_class", "").startswith("wekarp."):
-            name = type(each).__name__
-            raise SchemeError(f"{name} is Python alone; make it the outer classifier instead.")
+    scheme = scheme_text(learner)
+    if name := python_alone(parse(scheme)):
+        raise SchemeError(f"{name} is Python alone; make it the outer classifier instead.")
     return scheme
 
 
@@ -112,8 +117,7 @@ class IB1(NamedLearner):
     'high'
     """
 
-    weka_class = FAST_IB1
-    scheme_options = (Option("frozen_ranges", "-frozen-ranges", SWITCH),)
+    _options = (Option("frozen_ranges", "-frozen-ranges", SWITCH),)
 
     def __init__(self, *, frozen_ranges: bool = False) -> None:
         self.frozen_ranges = frozen_ranges
@@ -135,8 +139,7 @@ class NaiveBayes(NamedLearner):
         The sorted labels that occur.
     """
 
-    weka_class = "weka.classifiers.bayes.NaiveBayes"
-    scheme_options = (Option("kernel_estimator", "-K", SWITCH), Option("discretize", "-D", SWITCH))
+    _options = (Option("kernel_estimator", "-K", SWITCH), Option("discretize", "-D", SWITCH))
 
     def __init__(self, *, kernel_estimator: bool = False, discretize: bool = False) -> None:
         self.kernel_estimator = kernel_estimator
@@ -165,8 +168,7 @@ class Bagging(NamedEnsemble):
         The sorted labels that occur.
     """
 
-    weka_class = "weka.classifiers.meta.Bagging"
-    scheme_options = (MEMBERS, Option("bag_percent", "-P", COUNT), SEED)
+    _options = (MEMBERS, Option("bag_percent", "-P", COUNT), SEED)
 
     def __init__(
         self,
@@ -204,8 +206,7 @@ class RandomSubSpace(NamedEnsemble):
         The sorted labels that occur.
     """
 
-    weka_class = "weka.classifiers.meta.RandomSubSpace"
-    scheme_options = (MEMBERS, Option("max_features", "-P", _SHARE_OR_COUNT), SEED)
+    _options = (MEMBERS, Option("max_features", "-P", _SHARE_OR_COUNT), SEED)
 
     def __init__(
         self,
@@ -225,8 +226,8 @@ class RandomSubSpace(NamedEnsemble):
         tags.classifier_tags.poor_score = True  # On two features that are both needed.
         return tags
 
-    def check_parameters(self) -> None:
-        super().check_parameters()
+    def _check_parameters(self) -> None:
+        super()._check_parameters()
         if self.max_features == 1 and not is_whole(self.max_features, 1):
             raise SchemeError(
                 "max_features=1.0 of RandomSubSpace is ambiguous: scikit-learn reads it as all "

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from wekarp.errors import SchemeError, WekarpWarning
+from wekarp.errors import ParameterError, WekarpWarning
 from wekarp.jvm.options import MOST_MEMBERS
 from wekarp.learners.provenance import spelt
 
@@ -26,16 +26,24 @@ class Rule:
 
 @dataclass(frozen=True)
 class Option:
-    """A parameter and its flag, if it has one. That is left out when the value is `unspoken`."""
+    """A parameter and its flag, if it has one, which is left out when the value is `unspoken`.
+
+    If the value may be one of WEKA's configuration strings, `spell` gives it in full. A whole
+    number in the parameter `overridden_by` leaves this one with no effect.
+    """
 
     name: str
     flag: str
     rule: Rule
     unspoken: Any = None
+    spell: Callable[[str], str] | None = None
+    overridden_by: str = ""
 
     def check(self, value: Any, owner: str) -> None:
         if not self.rule.allows(value):
-            raise SchemeError(f"{self._title(owner)} must be {self.rule.wording}; got {value!r}.")
+            raise ParameterError(
+                f"{self._title(owner)} must be {self.rule.wording}; got {value!r}."
+            )
 
     def warn(self, value: Any, owner: str) -> None:
         if self.name.endswith("percent") and is_number(value) and value < 1:
@@ -65,7 +73,10 @@ class Option:
             return [f"{self.name}={spelt(value)}"]
         if value == self.unspoken:
             return []
-        return [self.flag, value if isinstance(value, str) else number_text(value)]
+        return [
+            self.flag,
+            (self.spell or str)(value) if isinstance(value, str) else number_text(value),
+        ]
 
 
 def is_plug_in(value: Any) -> bool:
@@ -117,11 +128,6 @@ def or_else(rule: Rule, special: str | None) -> Rule:
 
 def _is_word(value: Any, word: str | None) -> bool:
     return isinstance(value, str) and value == word
-
-
-def as_java_int(number: int) -> int:
-    """Wrap around as Java's int does, so that any seed up to 2**32 is usable."""
-    return (int(number) + 2**31) % 2**32 - 2**31
 
 
 def _is_seed(value: Any) -> bool:

@@ -1,7 +1,11 @@
 """Any WEKA classifier as an estimator."""
 
+from typing import Any
+
+from wekarp.jvm.model import full_scheme
 from wekarp.learners.base import Learner
 from wekarp.learners.in_java import JavaScheme
+from wekarp.schemes.walks import with_option
 
 
 class WekaClassifier(JavaScheme, Learner):
@@ -12,6 +16,7 @@ class WekaClassifier(JavaScheme, Learner):
     scheme : str, default="ZeroR"
         A short or full class name and its options, as the GUI's "Copy configuration" gives them.
         A random classifier takes its seed from there too, usually as ``-S``.
+        `set_params` takes any of its options, as in ``K=3`` or ``K__G=0.1``.
 
     Attributes
     ----------
@@ -27,3 +32,9 @@ class WekaClassifier(JavaScheme, Learner):
     >>> WekaClassifier("J48 -M 1").fit([[1], [2], [8], [9]], list("aabb")).predict([[7]])[0]
     'b'
     """
+
+    def _set(self, path: str, value: Any) -> None:
+        if path in self.get_params():
+            super()._set(path, value)
+        else:
+            self.scheme = with_option(self._configuration(), path, value, full_scheme)

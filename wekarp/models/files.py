@@ -24,10 +24,12 @@ from wekarp.jvm import OUT_OF_MEMORY, Attribute, Header, versions
 from wekarp.jvm.model import JavaModel
 from wekarp.jvm.saved import SERIALISED
 from wekarp.learners.base import Learner
-from wekarp.learners.foreign import as_learner
-from wekarp.models.states import restore, state_of
+from wekarp.learners.core import (
+    scheme_text,
+)
+from wekarp.learners.strings import as_learner
 from wekarp.models.weka import java_cause, open_weka_model
-from wekarp.schemes.registry import ESTIMATORS
+from wekarp.schemes.registry import ENTRIES
 
 FORMAT = "wekarp model"
 FORMAT_VERSION = 2
@@ -91,7 +93,7 @@ def load_model(path: StrPath) -> Any:
 def check_storable(learner: Learner) -> str:
     """Return the configuration string, or refuse what a model file cannot hold."""
     try:
-        return learner.scheme_text()
+        return scheme_text(learner)
     except SchemeError as error:
         raise SchemeError(f"{error} So a model file cannot hold it; use pickle instead.") from None
 
@@ -223,7 +225,7 @@ class _Writer:
 
     def _estimator(self, learner: Learner) -> dict[str, Any]:
         name = type(learner).__name__
-        if ESTIMATORS.get(name) is not type(learner):
+        if name not in ENTRIES or ENTRIES[name].kind is not type(learner):
             raise SchemeError(f"A model file cannot hold a {name}, which is not wekarp's own.")
         parameters = learner.get_params(deep=False)
         parameters.pop("n_jobs", None)  # It belongs to the machine.
@@ -233,7 +235,7 @@ class _Writer:
         return {
             "class": name,
             "parameters": self._each(parameters),
-            "state": self._each(state_of(learner)) if is_fitted else None,
+            "state": self._each(learner._state()) if is_fitted else None,
         }
 
 
@@ -286,12 +288,12 @@ class _Reader:
         return {name: self.decoded(value) for name, value in values.items()}
 
     def _estimator(self, stored: dict[str, Any]) -> Learner:
-        if stored["class"] not in ESTIMATORS:
+        if stored["class"] not in ENTRIES:
             raise DataError(
                 f"{self._path} holds a {stored['class']!r}, which this release does not have. "
                 "Upgrade wekarp."
             )
-        learner = ESTIMATORS[stored["class"]](**self._each(stored["parameters"]))
+        learner: Learner = ENTRIES[stored["class"]].kind(**self._each(stored["parameters"]))
         if stored["state"] is not None:
-            restore(learner, self._each(stored["state"]))
+            learner._restore(self._each(stored["state"]))
         return learner

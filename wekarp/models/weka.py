@@ -15,13 +15,16 @@ from wekarp.jvm import OUT_OF_MEMORY, versions
 from wekarp.jvm.model import full_scheme
 from wekarp.jvm.saved import read_weka_model, weka_model_bytes
 from wekarp.learners.base import Learner
+from wekarp.learners.core import (
+    scheme_text,
+)
 from wekarp.learners.weka_classifier import WekaClassifier
 
 
 def twin_of(learner: Learner) -> WekaClassifier:
     """Return the same classifier wholly in Java, or refuse one that does not exist there."""
     try:
-        return WekaClassifier(full_scheme(learner.scheme_text()))
+        return WekaClassifier(full_scheme(scheme_text(learner)))
     except SchemeError as error:
         raise SchemeError(
             f"{learner!r} has no twin in WEKA, so a .model file cannot hold it. End the name in "

@@ -13,7 +13,7 @@ from wekarp.data import Dataset, as_dataset, data_files
 from wekarp.data.sources import split_name
 from wekarp.errors import DataError, WekarpError, WekarpWarning
 from wekarp.grid import fixed
-from wekarp.learners.foreign import as_learner
+from wekarp.learners.strings import as_learner
 from wekarp.measures.names import DEFAULT_METRIC
 from wekarp.papers.catalogue import cache_folder, catalogue
 from wekarp.papers.fingerprint import Fingerprint

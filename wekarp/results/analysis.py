@@ -1,7 +1,7 @@
 """One measure of an experiment, with every scheme tested against a base on every data set."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -76,7 +76,8 @@ class Analysis:
         significance: str,
         alpha: float,
         rope: float | None,
-        caveat: str | None,
+        caveats: Mapping[str, str],
+        facts: Sequence[str],
     ) -> None:
         if significance not in SIGNIFICANCE_TESTS:
             raise DataError(
@@ -87,7 +88,7 @@ class Analysis:
         self.metric = metric = measure.name
         self.significance, self.alpha, self.title = significance, alpha, measure.title
         self.lower_is_better, self._classes = measure.lower_is_better, measure.classes
-        self._caveat = caveat
+        self._caveats, self._facts = caveats, facts
         self.rope = _usual_rope(metric) if rope is None else rope
         check_not_negative("rope", self.rope)
         self.datasets, self.schemes, self.base = list(datasets), list(schemes), schemes[0]
@@ -263,10 +264,14 @@ class Analysis:
             if self.significance == "bayesian":
                 sure = f"with probability {1 - self.alpha:g} or more,"
             notes.append(f"v, *: {sure} above, below {self.base}. {'; '.join(methods)}.")
-            if self._caveat:
-                notes.append(f"The test does not suit these folds: {self._caveat}.")
+            for caveat in dict.fromkeys(self._caveats.values()):
+                names = [name for name, own in self._caveats.items() if own == caveat]
+                are_all = len(names) == len(self.datasets)
+                which = "these folds" if are_all else f"the folds of {', '.join(names)}"
+                notes.append(f"The test does not suit {which}: {caveat}.")
             if self.significance == "mann-whitney":
                 notes.append("The ratio is (wins + ties) / (losses + ties); n/a if all are wins.")
+        notes += self._facts
         if len(set(self._classes.values())) > 1:
             notes.append(
                 f"The class: {'; '.join(f'{x} in {n}' for n, x in self._classes.items())}."

@@ -4,22 +4,11 @@ from collections import Counter
 from collections.abc import Container, Iterable
 from typing import NamedTuple, Self
 
+from wekarp.schemes.keys import SchemeKey
+
 ROW_KEYS = ("dataset", "scheme", "run", "fold")
 TRAINING_ROWS = "Number_of_training_instances"
 TEST_ROWS = "Number_of_testing_instances"
-
-
-class SchemeKey(NamedTuple):
-    """A scheme as the Experimenter's three key columns name it."""
-
-    name: str
-    options: str
-    version: str
-
-    @property
-    def configuration(self) -> str:
-        """The class name, then the options."""
-        return f"{self.name} {self.options}".strip()
 
 
 class _Hole(NamedTuple):

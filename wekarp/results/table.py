@@ -10,8 +10,9 @@ from wekarp.errors import DataError
 from wekarp.measures.counts import BY_CLASS
 from wekarp.measures.names import find_metric
 from wekarp.results.analysis import Analysis
-from wekarp.results.keys import ROW_KEYS, Failure, SchemeKey
+from wekarp.results.keys import ROW_KEYS, TRAINING_ROWS, Failure, SchemeKey
 from wekarp.results.scoring import Measure, scored, warn_of_undefined
+from wekarp.splits import caveats
 from wekarp.splits.protocol import Protocol
 
 _POOLED = "pooled runs all test the same rows, so it finds differences too readily"
@@ -177,8 +178,34 @@ class Results:
             significance=significance,
             alpha=alpha,
             rope=rope,
-            caveat=_POOLED if measure.pooled else Protocol.of_recipe(self.recipe).caveat,
+            caveats=dict.fromkeys(self.datasets, _POOLED) if measure.pooled else self._caveats(),
+            facts=self._facts(),
         )
+
+    def _entries(self) -> dict[str, dict[str, Any]]:
+        known = {entry["name"]: entry for entry in self.recipe.get("datasets", [])}
+        return {name: known.get(name, {}) for name in self.datasets}
+
+    def _caveats(self) -> dict[str, str]:
+        """Say, for each data set whose folds do not suit a test of significance, why not."""
+        protocol = Protocol.of_recipe(self.recipe)
+        found = {name: x.get("caveat", protocol.caveat) for name, x in self._entries().items()}
+        if protocol.preserve_order:
+            found = dict.fromkeys(found, caveats.ONE_TEST_SET)
+        if (protocol.folds or 0) > 1 and TRAINING_ROWS in self.rows:
+            sizes = self.rows.groupby("dataset")[TRAINING_ROWS].max() / (protocol.folds_per_run - 1)
+            found |= dict.fromkeys(sizes.index[sizes <= caveats.TINY_ROWS], caveats.TINY)
+        return {name: text for name, text in found.items() if text}
+
+    def _facts(self) -> list[str]:
+        runs = self.rows.groupby("dataset")["run"].nunique()
+        return [
+            f"Of the {runs[name]} runs on {name}, the number that differ in their folds is "
+            f"{distinct}; the others repeat those folds, and add no evidence about the rows."
+            for name, entry in self._entries().items()
+            if 1 < (distinct := entry.get("distinct_runs", 0)) < runs.get(name, 0)
+            or (distinct == 1 < runs.get(name, 0) and entry["caveat"] != caveats.ONE_TEST_SET)
+        ]
 
     def label_of(self, name: str | None) -> str:
         """Return the label that `name` means: a label, a class name or a column number from 1."""

@@ -6,7 +6,6 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
 from functools import cache
 from traceback import format_exception
 from typing import Any, NamedTuple, Self
@@ -15,20 +14,14 @@ from threadpoolctl import ThreadpoolController
 
 from wekarp.data.table import Table
 from wekarp.errors import describe
-from wekarp.jvm.evaluation import fold_measures, model_measures
 from wekarp.jvm.folds import Partition
 from wekarp.learners.base import Learner
+from wekarp.learners.walks import shifted
+from wekarp.running.fold import Measures, experimenter_measures, run_fold
 from wekarp.running.scorers import Scorers, scores
-from wekarp.splits.protocol import Protocol
+from wekarp.splits.protocol import Cell, Protocol
 from wekarp.splits.weka import check_divisible, partitions
 from wekarp.steps.sharing import SharedWork
-
-Measures = dict[str, Any]  # Numbers, but for Summary, which is text or None.
-
-
-class Cell(NamedTuple):
-    run: int
-    fold: int
 
 
 class Pair(NamedTuple):
@@ -70,9 +63,8 @@ class FoldRunner:
     def __init__(self, table: Table) -> None:
         # A copy shares the arrays, but takes its Java objects with it when the runner goes.
         self._table = copy.copy(table)
-        self._work = SharedWork(self._table, 1)
-        self._scheme: str | None = None
-        self._shift = 0
+        self._work: SharedWork | None = None
+        self._seeding: tuple[str, int] | None = None
         self._partitions: Iterator[tuple[int, Partition]] = iter(())
         self._last = Cell(0, 0)
 
@@ -93,16 +85,17 @@ class FoldRunner:
     def measure(self, batch: Batch, cell: Cell) -> Measures:
         """Return the Experimenter's measures of one fold, and those of any scorers."""
         shift = batch.protocol.seed_shift(cell.run)
-        if self._scheme != batch.pair.scheme:
+        if self._work is None:
             self._work = SharedWork(self._table, batch.protocol.folds_per_run)
-        elif self._shift != shift:
+        if self._seeding != (batch.pair.scheme, shift):
             self._work.forget_steps()
-        self._scheme, self._shift = batch.pair.scheme, shift
+            self._learner = shifted(batch.learner, shift) if shift else batch.learner
+            self._seeding = batch.pair.scheme, shift
         part = batch.given.get(cell) or self._partition(batch.protocol, cell)
         train, test = map(self._table.take, part)
         with self._work.in_use():
-            learner = batch.learner.reseeded(shift=shift) if shift else batch.learner
-            return _measure(learner, train, test, batch.scorers)
+            fold = run_fold(self._learner, train, test, part.test)
+            return experimenter_measures(fold) | scores(batch.scorers, fold)
 
     def _partition(self, protocol: Protocol, cell: Cell) -> Partition:
         # A fold's shuffle depends on those before it, so a run can only be read forwards.
@@ -124,26 +117,6 @@ def measure_cells(
     return [runner.measure(batch, cell) for cell in batch.cells]
 
 
-def _measure(learner: Learner, train: Table, test: Table, scorers: Scorers) -> Measures:
-    started = _clocks()
-    model = learner.fit_table(train)
-    fitted = _clocks()
-    answers = model.table_answers(test)
-    tested = _clocks()
-
-    measures = {
-        "Date_time": float(datetime.now(UTC).strftime("%Y%m%d.%H%M")),
-        **fold_measures(train, test, answers),
-        **model_measures(getattr(model, "model_", None)),
-    }
-    for phase, start, end in ("training", started, fitted), ("testing", fitted, tested):
-        elapsed, cpu = end[0] - start[0], end[1] - start[1]
-        measures[f"Elapsed_Time_{phase}"] = round(elapsed, 6)
-        measures[f"UserCPU_Time_{phase}"] = round(cpu, 6)
-        measures[f"UserCPU_Time_millis_{phase}"] = round(cpu * 1000, 3)
-    return measures | scores(scorers, model, test) if scorers else measures
-
-
 @contextmanager
 def _old_objects_left_alone() -> Iterator[None]:
     """JPype starts Python's collector after each of Java's, which would visit every module."""
@@ -155,10 +128,6 @@ def _old_objects_left_alone() -> Iterator[None]:
         yield
     finally:
         gc.unfreeze()
-
-
-def _clocks() -> tuple[float, float]:
-    return time.perf_counter(), time.process_time()
 
 
 @cache

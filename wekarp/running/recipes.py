@@ -16,7 +16,11 @@ from wekarp.errors import SchemeError
 from wekarp.files import as_text
 from wekarp.jvm import versions
 from wekarp.learners.base import Learner
-from wekarp.learners.core import with_bases
+from wekarp.learners.core import (
+    scheme_key,
+    scheme_text,
+    with_bases,
+)
 from wekarp.learners.provenance import provenance
 from wekarp.running.scorers import Scorers
 from wekarp.splits.protocol import Protocol
@@ -31,7 +35,7 @@ class SchemeRecipe:
     """A scheme's part of a recipe. With `own_code` it has none, as that may have been edited."""
 
     def __init__(self, learner: Learner, scorers: Scorers) -> None:
-        self._key, self._libraries = list(learner.scheme_key()), {}
+        self._key, self._libraries = list(scheme_key(learner)), {}
         self.own_code: list[str] = []
         is_built_in = _is_built_in(learner)
         if scorers or not is_built_in:
@@ -54,7 +58,7 @@ class SchemeRecipe:
 
 def _is_built_in(learner: Learner) -> bool:
     try:
-        learner.scheme_text()
+        scheme_text(learner)
     except SchemeError:
         return False
     return all(type(each).__module__.startswith("wekarp.") for each in with_bases(learner))

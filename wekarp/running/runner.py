@@ -9,27 +9,36 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from wekarp.data import Dataset
 from wekarp.errors import DataError
 from wekarp.files import StrPath
 from wekarp.jvm import versions
+from wekarp.jvm.folds import Partition
 from wekarp.learners.base import Learner
+from wekarp.learners.core import (
+    check_data,
+    scheme_key,
+    seeded,
+)
 from wekarp.learners.jobs import job_count
 from wekarp.results import Failure, Results, write_results
 from wekarp.results.folder import prepare_folder
 from wekarp.running import store
-from wekarp.running.batches import Batch, Cell, Measures, Outcome, Pair
+from wekarp.running.batches import Batch, Outcome, Pair
 from wekarp.running.cluster import ClusterPool
+from wekarp.running.fold import Measures
 from wekarp.running.machine import share_memory
 from wekarp.running.pools import Pool, SerialPool, WorkerPool
 from wekarp.running.progress import Meter
 from wekarp.running.recipes import Recipe, SchemeRecipe, answers_version, describe_data
 from wekarp.running.schedule import Schedule
 from wekarp.running.scorers import Scorers
-from wekarp.splits.protocol import Protocol
-from wekarp.splits.splitters import Folds, digest
+from wekarp.splits.caveats import facts_of
+from wekarp.splits.protocol import Cell, Protocol
+from wekarp.splits.splitters import digest, numbered
 from wekarp.splits.weka import check_divisible
 
 _TICK_SECONDS = 0.25
@@ -40,7 +49,8 @@ def run_experiment(
     datasets: Mapping[str, Dataset],
     protocol: Protocol,
     *,
-    given: Mapping[str, Folds] | None = None,
+    given: Mapping[str, list[Partition]] | None = None,
+    in_files: bool = False,
     scorers: Scorers | None = None,
     output: StrPath | None = None,
     n_jobs: int | None = None,
@@ -52,7 +62,7 @@ def run_experiment(
     Bad input raises before any work is done. A scheme that fails later becomes a `Failure`.
     """
     jobs = job_count(n_jobs)
-    experiment = _Experiment(learners, datasets, protocol, given or {}, scorers or {})
+    experiment = _Experiment(learners, datasets, protocol, given or {}, in_files, scorers or {})
     folder = None if output is None else Path(output)
     with ExitStack() as cleanup:
         if folder is not None:
@@ -77,20 +87,22 @@ class _Experiment:
         learners: Mapping[str, Learner],
         datasets: Mapping[str, Dataset],
         protocol: Protocol,
-        given: Mapping[str, Folds],
+        given: Mapping[str, list[Partition]],
+        in_files: bool,
         scorers: Scorers,
     ) -> None:
-        self._given, self._scorers = given, scorers
+        self._given = {name: numbered(parts, protocol.runs) for name, parts in given.items()}
+        self._scorers = scorers
         swept = {str(label): getattr(label, "parameters", None) for label in learners}
         self._swept = {label: values for label, values in swept.items() if values}
         learners = {str(label): learner for label, learner in learners.items()}
-        self._learners = {label: learner.reseeded() for label, learner in learners.items()}
-        self._keys = {label: each.scheme_key() for label, each in self._learners.items()}
+        self._learners = {label: seeded(learner) for label, learner in learners.items()}
+        self._keys = {label: scheme_key(each) for label, each in self._learners.items()}
         for name, dataset in datasets.items():
             check_divisible(protocol, dataset.table, name)
             for learner in self._learners.values():
                 try:
-                    learner.check_data(dataset.table.outline)
+                    check_data(learner, dataset.table.outline)
                 except DataError as error:
                     raise DataError(f"{name}: {error}") from error
         self._tables = {name: dataset.table for name, dataset in datasets.items()}
@@ -99,9 +111,12 @@ class _Experiment:
         self._versions = versions()
         runs, folds = range(1, protocol.runs + 1), range(1, protocol.folds_per_run + 1)
         usual = [Cell(run, fold) for run in runs for fold in folds]
-        self._cells = {name: list(given.get(name, usual)) for name in datasets}
-        for name, own in given.items():
-            self._datasets[name]["folds"] = digest(own)
+        self._cells = {name: list(self._given.get(name, usual)) for name in datasets}
+        for name, own in self._given.items():
+            table = self._tables[name]
+            classes = np.zeros(len(table)) if table.header.is_numeric else table.target
+            facts = facts_of(own, classes, table.groups is not None, in_files)
+            self._datasets[name] |= {"folds": digest(own), **facts}
         self._done: dict[Pair, dict[Cell, Measures]] = {
             Pair(name, label): {} for name in datasets for label in learners
         }

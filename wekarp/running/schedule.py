@@ -4,7 +4,8 @@ from collections import deque
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from wekarp.running.batches import Cell, Pair
+from wekarp.running.batches import Pair
+from wekarp.splits.protocol import Cell
 
 
 @dataclass

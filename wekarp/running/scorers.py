@@ -6,13 +6,12 @@ from typing import Any
 from sklearn.metrics import get_scorer
 
 from wekarp.data.memory import frames
-from wekarp.data.table import Table
 from wekarp.errors import DataError
 from wekarp.jvm.evaluation import measure_names
-from wekarp.learners.base import Learner
 from wekarp.learners.foreign import SklearnLearner
 from wekarp.measures.counts import BY_CLASS
 from wekarp.results.keys import ROW_KEYS
+from wekarp.running.fold import Fold
 from wekarp.steps.plugins import typed_classes, typed_labels
 
 Scorers = dict[str, Any]
@@ -42,7 +41,10 @@ def checked_scorers(scoring: Any) -> Scorers:
     return scorers
 
 
-def scores(scorers: Scorers, model: Learner, test: Table) -> dict[str, float]:
+def scores(scorers: Scorers, fold: Fold) -> dict[str, float]:
+    if not scorers:
+        return {}
+    model, test = fold.model, fold.test
     rows = test.labelled()
     if isinstance(model, SklearnLearner):
         estimator, X = model.estimator_, model.features_of(rows)

@@ -11,7 +11,8 @@ from typing import Any
 
 from wekarp.errors import WekarpError, WekarpWarning
 from wekarp.results.folder import STORE_FILE
-from wekarp.running.batches import Cell, Measures
+from wekarp.running.fold import Measures
+from wekarp.splits.protocol import Cell
 
 FORMAT_VERSION = 1
 _SECONDS_BETWEEN_COMMITS = 0.5

@@ -1,3 +1,1 @@
-"""Configuration strings to estimators and back."""
-
-from wekarp.schemes.strings import from_scheme, to_scheme
+"""Configuration strings as trees, and the names of wekarp's own estimators."""

@@ -1,27 +1,71 @@
-"""Every estimator of ours that a configuration string or a model file can name."""
+"""Every estimator of ours that a configuration string or a model file can name.
 
-from wekarp import ensembles
-from wekarp.ensembles.filtered import FilteredClassifier
-from wekarp.ensembles.meta import MetaLearner
-from wekarp.learners.base import Learner
-from wekarp.learners.named import IB1, Bagging, NaiveBayes, NamedLearner, RandomSubSpace
-from wekarp.learners.weka_classifier import WekaClassifier
+Classes are named here and imported on demand, since most of them bring in scikit-learn.
+"""
 
-ESTIMATORS: dict[str, type[Learner]] = {
-    kind.__name__: kind
-    for kind in (
-        *(IB1, Bagging, NaiveBayes, RandomSubSpace, WekaClassifier),
-        *(getattr(ensembles, name) for name in ensembles.__all__),
+from importlib import import_module
+from typing import Any, NamedTuple
+
+
+class Entry(NamedTuple):
+    name: str
+    module: str
+    weka_class: str = ""
+    """Its name in a configuration string. Only a name in the package weka exists in Java."""
+    answers: int = 1
+    """Raise this when its answers are corrected. That retires the stored folds that use it."""
+
+    @property
+    def kind(self) -> Any:
+        return getattr(import_module(f"wekarp.{self.module}"), self.name)
+
+    @property
+    def runs_in_python(self) -> bool:
+        return self.module.startswith("ensembles.")
+
+    @property
+    def is_in_java(self) -> bool:
+        return self.weka_class.startswith("weka.")
+
+    def is_called(self, name: str) -> bool:
+        return bool(self.weka_class) and f".{self.weka_class}".endswith(f".{name.lstrip('.')}")
+
+
+_META = "weka.classifiers.meta."
+ENTRIES = {
+    entry.name: entry
+    for entry in (
+        Entry("WekaClassifier", "learners.weka_classifier"),
+        Entry("IB1", "learners.named", "weka.classifiers.lazy.FastIB1"),
+        Entry("NaiveBayes", "learners.named", "weka.classifiers.bayes.NaiveBayes"),
+        Entry("Bagging", "learners.named", f"{_META}Bagging"),
+        Entry("RandomSubSpace", "learners.named", f"{_META}RandomSubSpace"),
+        Entry("FilteredClassifier", "ensembles.filtered", f"{_META}FilteredClassifier"),
+        Entry("TopFeaturesClassifier", "ensembles.top_features", f"{_META}TopFeaturesClassifier"),
+        Entry("RandomOracleEnsemble", "ensembles.oracle_ensemble", f"{_META}RandomOracleEnsemble"),
+        Entry(
+            "RandomProjectionEnsemble",
+            "ensembles.projection_ensemble",
+            f"{_META}RandomProjectionEnsemble",
+        ),
+        Entry(
+            "AdaptiveProjectionEnsemble",
+            "ensembles.adaptive_ensemble",
+            "wekarp.AdaptiveProjectionEnsemble",
+        ),
+        Entry("AutoEnsemble", "ensembles.auto_ensemble", "wekarp.AutoEnsemble"),
     )
-    if isinstance(kind, type)
 }
-IN_PYTHON = [kind for kind in ESTIMATORS.values() if issubclass(kind, MetaLearner)]
-# A string means this one only if its base does not exist in Java.
-ESTIMATORS[FilteredClassifier.__name__] = FilteredClassifier
-IN_JAVA = {k.weka_class: k for k in ESTIMATORS.values() if issubclass(k, NamedLearner)}
+FILTERED = ENTRIES["FilteredClassifier"]
+_BY_CLASS = {(f"wekarp.{each.module}", each.name): each for each in ENTRIES.values()}
 
 
-def python_class(name: str) -> type[MetaLearner] | None:
-    """Return the class that is written in Python and has this short or full name."""
-    suffix = f".{name.removeprefix('.')}"
-    return next((kind for kind in IN_PYTHON if f".{kind.weka_class}".endswith(suffix)), None)
+def entry_called(name: str) -> Entry | None:
+    """Return the estimator that has this short or full name in a configuration string."""
+    return next((each for each in ENTRIES.values() if each.is_called(name)), None)
+
+
+def entry_of(estimator: object) -> Entry:
+    """Return the entry of an estimator's class, or of the class of ours that it extends."""
+    homes = ((kind.__module__, kind.__name__) for kind in type(estimator).__mro__)
+    return next(_BY_CLASS[home] for home in homes if home in _BY_CLASS)

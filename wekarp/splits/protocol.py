@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields, replace
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, NamedTuple
 
 from wekarp.errors import DataError, WekarpWarning
 
@@ -14,6 +14,11 @@ JAVA_INT_MAX = 2**31 - 1
 _RESEED_STEP = 1000
 # The Experimenter rounds each class's share of a split at random, and records only the sizes.
 _SPLIT_SLACK = 2.0
+
+
+class Cell(NamedTuple):
+    run: int
+    fold: int
 
 
 @dataclass(frozen=True)

@@ -2,87 +2,41 @@
 
 import hashlib
 import warnings
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
-from sklearn.model_selection import StratifiedGroupKFold
 
 from wekarp.data import Dataset
 from wekarp.data.limits import Limit
 from wekarp.errors import DataError, WekarpWarning
 from wekarp.jvm.folds import Partition
-from wekarp.running.batches import Cell
-from wekarp.splits.protocol import Protocol
-from wekarp.steps.plugins import typed_classes
+from wekarp.splits.protocol import Cell
 
 Folds = dict[Cell, Partition]
 
-_RESAMPLERS = [
-    "KFold",
-    "RepeatedKFold",
-    "RepeatedStratifiedKFold",
-    "ShuffleSplit",
-    "StratifiedKFold",
-    "StratifiedShuffleSplit",
-    "WekaKFold",
-]
-ONE_TEST_SET = (
-    "every run has the same test set, so it sees no chance but that of the seeds. Use the "
-    "tests across data sets, or confidence intervals"
-)
-_OF_GROUPS = "its correction is for rows drawn at random, and not for whole groups"
-_NOT_RANDOM = "it assumes that they are drawn at random, and are of one size and not tiny"
 
+class RepeatedGroups:
+    """Stratified cross-validation that keeps each group whole, once for each seed."""
 
-def given_protocol(runs: int | None, reseed: bool, design: str, caveat: str | None) -> Protocol:
-    """`runs` is how often all the given folds are gone through."""
-    protocol = Protocol.of_flags(1 if runs is None else runs, reseed=reseed)
-    if protocol.runs > 1 and not reseed:
-        raise DataError(f"With {design}, all {runs} runs would be alike. Add reseed, or drop runs.")
-    return replace(protocol, kind="given", folds=None, design=design, caveat=caveat)
-
-
-def splitter_protocol(cv: Any, runs: int | None, reseed: bool, groups: str | None) -> Protocol:
-    if isinstance(cv, str) or not (hasattr(cv, "split") or isinstance(cv, Iterable)):
-        raise DataError(
-            f"cv is a scikit-learn splitter, or a list of (train, test) indices; got {cv!r}. For a "
-            "number of WEKA's folds, use folds=."
-        )
-    name = " ".join(repr(cv).split()) if hasattr(cv, "get_n_splits") else "the given folds"
-    name = type(cv).__name__ if " at 0x" in name else name
-    caveat = None if type(cv).__name__ in _RESAMPLERS else _NOT_RANDOM
-    if groups:
-        name, caveat = f"{name} on {groups}", _OF_GROUPS
-    return given_protocol(runs, reseed, name, caveat)
-
-
-def grouped_protocol(usual: Protocol, groups: str) -> tuple[Protocol, Any]:
-    """Return stratified cross-validation that keeps each group whole, and its splitter."""
-    design = f"{replace(usual, reseed=False)} on {groups} (StratifiedGroupKFold)"
-    return given_protocol(1, usual.reseed, design, _OF_GROUPS), _RepeatedGroups(usual)
-
-
-class _RepeatedGroups:
-    def __init__(self, usual: Protocol) -> None:
-        self._folds, self._runs = usual.folds_per_run, usual.runs
+    def __init__(self, folds: int, seeds: range) -> None:
+        self._folds, self._seeds = folds, seeds
 
     def split(self, X: Any, y: Any, groups: Any) -> Iterator[Any]:
+        from sklearn.model_selection import StratifiedGroupKFold
+
         if (count := len(np.unique(groups))) < self._folds:
             raise ValueError(f"{count} groups are too few for {self._folds} folds")
-        for run in range(1, self._runs + 1):
-            yield from StratifiedGroupKFold(self._folds, shuffle=True, random_state=run).split(
-                X, y, groups
-            )
+        for seed in self._seeds:
+            splitter = StratifiedGroupKFold(self._folds, shuffle=True, random_state=seed % 2**32)
+            yield from splitter.split(X, y, groups)
 
 
-def split_by(cv: Any, dataset: Dataset, groups: NDArray[Any] | None, name: str) -> list[Partition]:
+def split_by(cv: Any, dataset: Dataset, name: str) -> list[Partition]:
     """Return a splitter's folds, or those of a list, once they have been checked."""
-    table = dataset.table
-    if groups is not None and groups.shape != (len(table),):
-        raise DataError(f"groups has the shape {groups.shape}, but {name} has {len(table)} rows.")
+    from wekarp.steps.plugins import typed_classes  # It brings in scikit-learn.
+
+    table, groups = dataset.table, dataset.table.groups
     codes = np.nan_to_num(table.target, nan=-1).astype(np.intp)
     y = codes if (codes < 0).any() else typed_classes(table.header.classes)[codes]
     parts: list[Partition] = []

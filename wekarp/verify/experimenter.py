@@ -16,7 +16,8 @@ from wekarp.errors import DataError
 from wekarp.grid import Grid, fixed
 from wekarp.jvm.classes import serial_version
 from wekarp.learners.base import Learner
-from wekarp.learners.foreign import as_learner
+from wekarp.learners.core import scheme_key
+from wekarp.learners.strings import as_learner
 from wekarp.results import Results, SchemeKey
 from wekarp.running.batches import measure_cells
 from wekarp.splits.protocol import Protocol
@@ -263,5 +264,5 @@ def _causes(saved: Folds, setting: Setting, measures: set[str]) -> list[str]:
     if all(map(one_class.match, measures)):
         return ["only one class's measures differ, so classForIRStatistics was not the first."]
     causes = [OTHER_ROWS, f"another version of WEKA. {other_version()}"]
-    own_version = serial_version(as_learner(saved.key.configuration).scheme_key()[0])
+    own_version = serial_version(scheme_key(as_learner(saved.key.configuration))[0])
     return causes[::-1] if saved.key.version not in ("", own_version) else causes

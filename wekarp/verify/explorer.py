@@ -15,7 +15,7 @@ from wekarp.experiment.evaluation import Evaluation
 from wekarp.experiment.explorer import evaluate_table
 from wekarp.jvm.folds import Partition, cross_validation, explorer_split
 from wekarp.learners.base import Learner
-from wekarp.learners.foreign import as_learner
+from wekarp.learners.strings import as_learner
 from wekarp.verify.buffer import SavedRun, outline
 from wekarp.verify.causes import class_mismatch, figure_causes, shape_mismatch
 from wekarp.verify.comparison import Comparison

@@ -10,7 +10,7 @@ import typer
 
 from wekarp.cli import running
 from wekarp.cli.options import Traceback, reads_tables
-from wekarp.errors import DataError
+from wekarp.errors import DataError, UnknownParameterError
 
 DEFAULT_SCHEMES = (
     "IB1",
@@ -133,7 +133,7 @@ def _split_name(text: str) -> tuple[str | None, str]:
 
 def _swept(learners: dict[str, Any], sweeps: list[str]) -> dict[str, Any]:
     """A scheme that lacks a parameter is not swept over it, but some scheme must have it."""
-    from wekarp.experiment.sweeps import UnknownParameterError, swept
+    from wekarp.experiment.sweeps import swept
 
     grids: dict[str, dict[str, list[Any]]] = {label: {} for label in learners}
     for sweep in sweeps:

@@ -1,7 +1,6 @@
 """wekarp evaluate"""
 
 import json
-import re
 import sys
 from pathlib import Path
 from typing import Annotated, Any
@@ -11,8 +10,6 @@ import typer
 from wekarp.cli import running
 from wekarp.cli.options import Scheme, Traceback, reads_tables
 from wekarp.files import check_output
-
-_IN_PYTHON = re.compile("Ensemble|TopFeaturesClassifier|:")
 
 
 @reads_tables
@@ -68,9 +65,12 @@ def evaluate(
         from wekarp.data.writing import writing_text
         from wekarp.experiment import explorer
         from wekarp.learners.in_java import JavaScheme
+        from wekarp.learners.strings import python_entry
+        from wekarp.schemes.tree import parse
+        from wekarp.schemes.walks import python_alone
 
     # A scheme that is wholly WEKA's is spared the import of scikit-learn.
-    is_plain = is_wekas() and plots is None and not _IN_PYTHON.search(scheme)
+    is_plain = is_wekas() and plots is None and not python_entry(parse(scheme))
     learner = JavaScheme(scheme) if is_plain else typed_scheme(scheme)
     dataset = as_dataset(data, **reading)
     with short_failures(learner):
@@ -90,7 +90,7 @@ def evaluate(
             print(json.dumps(result.to_dict(), indent=2, allow_nan=False), flush=True)
         else:
             print(result, flush=True)
-            if result.scheme and "wekarp." not in result.scheme:  # That is Python alone.
+            if result.scheme and not python_alone(parse(result.scheme)):
                 print(f"To paste into WEKA's GUI: {result.scheme}", file=sys.stderr)
     if predictions is not None:
         carried = unused_columns(

@@ -2,6 +2,7 @@
 
 import sys
 from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -34,6 +35,7 @@ def predict(
     from wekarp.data.predictions import delimiter_for, predictions_text
     from wekarp.data.reading import Reading
     from wekarp.data.writing import writing_text
+    from wekarp.learners.core import distributions
     from wekarp.models import read_model
 
     check_output(output, model, data)
@@ -42,7 +44,7 @@ def predict(
     learner = stored.estimator
     said = Reading.of(**reading).over(stored.reading)
     text = predictions_text(
-        data, said, learner.header_, stored.ignored, learner.table_distributions, between
+        data, said, learner.header_, stored.ignored, partial(distributions, learner), between
     )
     with nullcontext(sys.stdout) if output is None else writing_text(output) as file:
         file.writelines(text)

@@ -31,9 +31,11 @@ def train(
     from wekarp.data import as_dataset
     from wekarp.data.learnable import check_learnable
     from wekarp.jvm import interruptible
-    from wekarp.learners.in_java import OUR_JAVA_CLASSES
+    from wekarp.learners.core import check_data, fit_table
     from wekarp.models import check_storable, write_model
     from wekarp.models.weka import twin_of, write_weka_model
+    from wekarp.schemes.tree import parse
+    from wekarp.schemes.walks import own_java_classes
 
     check_output(output, data)
     learner = typed_scheme(scheme)
@@ -42,13 +44,13 @@ def train(
     dataset = as_dataset(data, **reading)
     table = dataset.table
     check_learnable(table, dataset.name)
-    learner.check_data(table.outline)
+    check_data(learner, table.outline)
     if twin is None:
-        fitted = interruptible(lambda: learner.fit_table(table))
+        fitted = interruptible(lambda: fit_table(learner, table))
         write_model(fitted, output, dataset.ignored, dataset.reading)
     else:
-        write_weka_model(interruptible(lambda: twin.fit_table(table)), output, dataset)
-        if OUR_JAVA_CLASSES.search(twin.scheme):
+        write_weka_model(interruptible(lambda: fit_table(twin, table)), output, dataset)
+        if own_java_classes(parse(twin.scheme)):
             print(
                 "WEKA needs our package to open it: wekarp weka-package --install", file=sys.stderr
             )

@@ -2,6 +2,7 @@ import pytest
 
 import wekarp
 from wekarp import from_scheme, to_scheme
+from wekarp.learners.walks import shifted
 
 META = "weka.classifiers.meta."
 IB1 = "weka.classifiers.lazy.FastIB1"
@@ -106,4 +107,4 @@ def test_a_whole_fraction_of_features_is_refused_as_ambiguous():
 
 def test_reseeding_reaches_the_seed_wherever_it_is():
     for scheme in "RandomForest", "Bagging", "TopFeaturesClassifier", "RandomProjectionEnsemble":
-        assert "-S 1001" in to_scheme(from_scheme(scheme).reseeded(shift=1000))
+        assert "-S 1001" in to_scheme(shifted(from_scheme(scheme), 1000))

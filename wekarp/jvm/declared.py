@@ -1,0 +1,48 @@
+"""What a WEKA class declares of its options."""
+
+from functools import cache
+from typing import NamedTuple
+
+from wekarp.jvm.calls import java, java_errors
+from wekarp.jvm.classes import is_a, load_class
+from wekarp.jvm.options import listed_flags
+
+_OPTION_HANDLER = "weka.core.OptionHandler"
+_UNLIKELY_SEED = 918273645
+
+
+class SeedOption(NamedTuple):
+    flag: str
+    default: int
+
+
+@cache
+@java_errors()
+def seed_option(name: str) -> SeedOption | None:
+    """Find the flag of a class's seed, by setting the seed and seeing where it is printed."""
+    if not is_a(name, _OPTION_HANDLER):
+        return None
+    part = load_class(name).getConstructor().newInstance()
+    for word in "Seed", "RandomSeed":
+        if hasattr(part, f"set{word}") and hasattr(part, f"get{word}"):
+            default = int(getattr(part, f"get{word}")())
+            getattr(part, f"set{word}")(_UNLIKELY_SEED)
+            words = list(map(str, part.getOptions()))
+            if str(_UNLIKELY_SEED) in words:
+                return SeedOption(words[words.index(str(_UNLIKELY_SEED)) - 1], default)
+    return None
+
+
+@cache
+@java_errors()
+def own_flags(name: str) -> tuple[str, ...]:
+    is_handler = is_a(name, _OPTION_HANDLER)
+    return listed_flags(load_class(name).getConstructor().newInstance()) if is_handler else ()
+
+
+def with_variables(text: str) -> str:
+    """Fill in ${NAME} as WEKA does, or leave the text alone if there is no such variable."""
+    try:
+        return str(java("weka.core.Environment").getSystemWide().substitute(text))
+    except java("java.lang.Exception"):
+        return text

@@ -1,0 +1,58 @@
+"""Running one fold. `evaluate`, `compare` and `verify` all come through here."""
+
+import time
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wekarp.data.table import Table
+from wekarp.jvm.evaluation import fold_measures, model_measures
+from wekarp.learners.core import TableLearner, answers, fit_table
+from wekarp.measures.counts import BY_CLASS, by_class_text
+from wekarp.measures.held_out import HeldOut
+
+Measures = dict[str, Any]  # Numbers, but for Summary and By_class, which are text.
+
+
+class Fold(NamedTuple):
+    """A finished fold. `training` and `testing` hold the elapsed seconds, then the CPU's."""
+
+    model: TableLearner
+    train: Table
+    test: Table
+    held_out: HeldOut
+    training: NDArray[np.float64]
+    testing: NDArray[np.float64]
+
+
+def run_fold(learner: TableLearner, train: Table, test: Table, rows: NDArray[np.intp]) -> Fold:
+    """Fit a copy of the learner, and predict the test rows, which have these row numbers."""
+    started = _clocks()
+    model = fit_table(learner, train)
+    fitted = _clocks()
+    held_out = HeldOut(rows, test.target, answers(model, test), test.weights)
+    return Fold(model, train, test, held_out, fitted - started, _clocks() - fitted)
+
+
+def experimenter_measures(fold: Fold) -> Measures:
+    """Return the Experimenter's columns for a fold, and its counts by class."""
+    test, found = fold.test, fold.held_out.answers
+    of_answers, areas = fold_measures(fold.train, test, found)
+    measures = {
+        "Date_time": float(datetime.now(UTC).strftime("%Y%m%d.%H%M")),
+        **of_answers,
+        BY_CLASS: by_class_text(test.target, found.chosen, test.weights, areas),
+        **model_measures(getattr(fold.model, "model_", None)),
+    }
+    for phase, seconds in ("training", fold.training), ("testing", fold.testing):
+        elapsed, cpu = seconds.tolist()
+        measures[f"Elapsed_Time_{phase}"] = round(elapsed, 6)
+        measures[f"UserCPU_Time_{phase}"] = round(cpu, 6)
+        measures[f"UserCPU_Time_millis_{phase}"] = round(cpu * 1000, 3)
+    return measures
+
+
+def _clocks() -> NDArray[np.float64]:
+    return np.array([time.perf_counter(), time.process_time()])

@@ -1,0 +1,120 @@
+"""Questions and changes that concern a whole tree. Each asks the classes what they declare."""
+
+import os
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+from wekarp.errors import UnknownParameterError
+from wekarp.jvm import declared
+from wekarp.jvm.classes import is_a, is_ours, uses_files_or_variables
+from wekarp.schemes.registry import entry_called
+from wekarp.schemes.tree import IMPORT, Node, parse
+
+Speller = Callable[[str], str]
+"""Gives a configuration string in full, or refuses it."""
+
+
+def as_java_int(number: int) -> int:
+    """Wrap around as Java's int does, so that any seed up to 2**32 is usable."""
+    return (int(number) + 2**31) % 2**32 - 2**31
+
+
+def with_seeds_shifted(full: str, shift: int) -> str:
+    def shifted(node: Node) -> Node:
+        if (seed := declared.seed_option(node.name)) is None:
+            return node
+        own = node.get(seed.flag)
+        value = int(own.value) if own and own.value else seed.default
+        return node.with_setting(seed.flag, str(as_java_int(value + shift)))
+
+    return str(parse(full).mapped(shifted))
+
+
+def with_option(text: str, path: str, value: Any, spell: Speller) -> str:
+    """Set the option that a path such as K__G leads to: -G in the value of -K."""
+    whole = parse(spell(text))
+    changed = str(_set(parse(text), whole, path.split("__"), value, path))
+    spell(changed)
+    return changed
+
+
+def _set(node: Node, whole: Node, steps: list[str], value: Any, path: str) -> Node:
+    """`node` is as the user wrote it, since some of the defaults in `whole` clash with options."""
+    flag = "-W" if steps[0] == "estimator" else f"-{steps[0]}"
+    if not (whole.get(flag) or flag in declared.own_flags(whole.name)):
+        deeper = [f"{way}__{steps[0]}" for way, part in _ways(whole) if _takes(part, flag)]
+        start = path.removesuffix("__".join(steps))
+        cure = f"A part of it has: write {' or '.join(start + way for way in deeper)}."
+        raise UnknownParameterError(
+            f"{whole.name.rpartition('.')[2]} has no option {flag} of its own. "
+            + (cure if deeper else f"It takes {' '.join(declared.own_flags(whole.name))}.")
+        )
+    if not steps[1:]:
+        return node.with_setting(flag, value if isinstance(value, bool) else str(value))
+    full, own = whole.get(flag), node.get(flag)
+    if not (full and full.part):
+        raise UnknownParameterError(f"{path} leads nowhere: {flag} of {whole.name} is no class.")
+    if not (own and own.part):
+        return whole.with_setting(flag, _set(full.part, full.part, steps[1:], value, path))
+    part = _set(own.part, full.part, steps[1:], value, path)
+    return Node(node.name, node.settings, whole.base).with_setting(flag, part)
+
+
+def _takes(node: Node, flag: str) -> bool:
+    return bool(node.get(flag)) or flag in declared.own_flags(node.name)
+
+
+def _ways(node: Node) -> Iterator[tuple[str, Node]]:
+    for flag, _, part in node.settings:
+        if part:
+            yield flag[1:], part
+            yield from ((f"{flag[1:]}__{way}", below) for way, below in _ways(part))
+
+
+def python_alone(tree: Node) -> str | None:
+    """Return the name of a classifier in the tree that does not exist in Java, if there is one."""
+    for node in tree.walk():
+        if (entry := entry_called(node.name)) and not entry.is_in_java:
+            return entry.name
+        for flag, _, part in node.settings:
+            if part and flag == "-W" and IMPORT.fullmatch(part.name):
+                return part.name
+    return None
+
+
+def reads_words(tree: Node) -> bool:
+    return any(is_a(node.name, "weka.core.tokenizers.Tokenizer") for node in tree.walk())
+
+
+def own_java_classes(tree: Node, *, behind_filters: bool = True) -> list[str]:
+    """Return the short names of the classes that WEKA has only from our package."""
+
+    def into(node: Node) -> bool:
+        parts = (each.part.name for each in node.settings if each.part)
+        return behind_filters or not any(is_a(name, "weka.filters.Filter") for name in parts)
+
+    entries = (entry_called(node.name) for node in tree.walk(into) if is_ours(node.name))
+    return [entry.name for entry in entries if entry]
+
+
+def cost_matrix_sizes(tree: Node) -> list[int]:
+    """Return the sizes of the cost matrices that are sure to meet the data's own classes."""
+    keeps_classes = (
+        "weka.classifiers.IteratedSingleClassifierEnhancer",
+        "weka.classifiers.MultipleClassifiersCombiner",
+    )
+    nodes = tree.walk(lambda node: is_a(node.name, *keeps_classes) or is_ours(node.name))
+    return [str(x.value).count(";") + 1 for node in nodes if (x := node.get("-cost-matrix"))]
+
+
+def named_paths(tree: Node) -> list[Path]:
+    """Return the files and folders that the classes are told to use."""
+    values = (
+        declared.with_variables(setting.value)
+        for node in tree.walk()
+        if uses_files_or_variables(node.name)
+        for setting in node.settings
+        if setting.value
+    )
+    return [Path(value) for value in values if os.path.exists(value)]  # noqa: PTH110

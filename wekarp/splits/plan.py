@@ -1,0 +1,62 @@
+"""From the user's words to a protocol, and to each data set's folds."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from wekarp.data import Dataset
+from wekarp.errors import DataError
+from wekarp.jvm.folds import Partition
+from wekarp.splits.protocol import Protocol
+from wekarp.splits.splitters import RepeatedGroups, split_by
+
+
+class Plan(NamedTuple):
+    """A protocol, and the splitter or list that gives its folds if WEKA and the files do not."""
+
+    protocol: Protocol
+    cv: Any = None
+
+    def parts(self, dataset: Dataset, name: str) -> list[Partition]:
+        return [] if self.cv is None else split_by(self.cv, dataset, name)
+
+
+def plan(
+    usual: Protocol, runs: int | None, first_seed: int = 1, *, groups: Any, **ways: Any
+) -> Plan:
+    """Decide among `ways`, the keywords that each decide the folds, and WEKA's `usual` protocol."""
+    if ways["cv"] is None and ways["folds"] is None:
+        ways["groups"] = groups
+    chosen = [name for name, value in ways.items() if value is not None and value is not False]
+    if len(chosen) > 1:
+        raise DataError(f"Give either {chosen[0]} or {chosen[1]}: each decides the folds.")
+    which = f"groups of {groups}" if isinstance(groups, str) else "the given groups"
+    if chosen == ["presplit"]:
+        return Plan(_given(usual, runs, "the files' own training and test sets"))
+    if chosen == ["test"]:
+        return Plan(_given(usual, runs, "a fixed test set"))
+    if (cv := ways["cv"]) is not None:
+        design = _described(cv) + ("" if groups is None else f" on {which}")
+        return Plan(_given(usual, runs, design), cv if hasattr(cv, "split") else list(cv))
+    if groups is None:
+        return Plan(usual)
+    design = f"{replace(usual, reseed=False)} on {which} (StratifiedGroupKFold)"
+    seeds = range(first_seed, first_seed + usual.runs)
+    return Plan(_given(usual, 1, design), RepeatedGroups(usual.folds_per_run, seeds))
+
+
+def _given(usual: Protocol, runs: int | None, design: str) -> Protocol:
+    """`runs` is how often all the given folds are gone through."""
+    if runs is not None and runs > 1 and not usual.reseed:
+        raise DataError(f"With {design}, all {runs} runs would be alike. Add reseed, or drop runs.")
+    return Protocol("given", runs or 1, reseed=usual.reseed, design=design)
+
+
+def _described(cv: Any) -> str:
+    if isinstance(cv, str) or not (hasattr(cv, "split") or isinstance(cv, Iterable)):
+        raise DataError(
+            f"cv is a scikit-learn splitter, or a list of (train, test) indices; got {cv!r}. For a "
+            "number of WEKA's folds, use folds=."
+        )
+    name = " ".join(repr(cv).split()) if hasattr(cv, "get_n_splits") else "the given folds"
+    return type(cv).__name__ if " at 0x" in name else name
