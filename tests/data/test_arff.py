@@ -102,7 +102,6 @@ def test_keel_outputs_name_the_class(tmp_path):
     ("name", "advice"),
     [
         ("string_attribute.arff", "--ignore 'site'"),
-        ("class_first.arff", "--class 'kind'"),
         ("nan_infinity.arff", "line 7: 'depth' is infinite"),
         ("empty_data.arff", "no data rows"),
     ],

@@ -1,17 +1,20 @@
 """Rows as a file or a DataFrame has them, before any column is singled out as the class."""
 
 import difflib
+from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
 from wekarp.data import matrices
-from wekarp.data.labels import label_text, label_value
+from wekarp.data.labels import label_value
+from wekarp.data.notes import Note
+from wekarp.data.reading import Reading
 from wekarp.data.table import Table
 from wekarp.data.text import listed, shown
 from wekarp.errors import DataError
@@ -22,7 +25,13 @@ Floats = NDArray[np.float64]
 Column = str | int
 Columns = Column | Iterable[Column] | None
 
+Typed = tuple[Attribute, Floats]
+
 VALUES_PER_BLOCK = 1 << 19
+
+# The kinds of a column of text until it has been typed: a sheet's cells, which may spell numbers
+# or dates, and the strings of a DataFrame, which has other types for those.
+CELLS, WORDS = "cells", "words"
 
 
 @dataclass(frozen=True)
@@ -42,72 +51,37 @@ class Block:
     def names(self) -> list[str]:
         return [attribute.name for attribute in self.attributes]
 
-    def first_infinity(self, source: object, columns: Sequence[int]) -> str | None:
-        """Return a message that says where these columns hold infinity, if they do."""
+    def place(self, row: int, unit: str = "line") -> str:
+        return f"row {row + 1}" if self.lines is None else f"{unit} {self.lines[row]}"
+
+    def first_infinity(self, columns: Sequence[int]) -> Note | None:
+        """Say where these columns hold infinity, if they do."""
         # Picking columns copies them, so the usual case is settled first.
         if not np.isinf(matrices.stored(self.values)).any():
             return None
-        infinite: Any = abs(matrices.columns(self.values, columns)) == np.inf
-        rows, places = infinite.nonzero()
+        picked: Any = matrices.columns(self.values, columns)
+        rows, places = (abs(picked) == np.inf).nonzero()
         if not len(rows):
             return None
-        row, column = rows[0], places[0]
-        place = f"row {row + 1}" if self.lines is None else f"line {self.lines[row]}"
-        return (
-            f"{source}, {place}: {shown(self.names[columns[column]])} is infinite, and classifiers "
-            "cannot use infinity. Replace it with a number or a missing value."
+        name = self.attributes[columns[places[0]]].name
+        text = (
+            f"{shown(name)} is infinite, and no scheme can use infinity. Replace it with a number "
+            "or a missing value."
         )
+        signs = tuple(map(str, np.unique(picked[rows, places])))
+        return Note(name, text, "missing", signs, self.place(rows[0]))
 
-    def with_strings(self, positions: Iterable[int]) -> "Block":
-        """Return the block with these nominal columns as free text."""
-        attributes = list(self.attributes)
-        for at in positions:
-            if attributes[at].kind not in ("nominal", "string"):
-                raise DataError(f"{shown(attributes[at].name)} is {attributes[at].kind}, not text.")
-            attributes[at] = replace(attributes[at], kind="string")
-        return replace(self, attributes=tuple(attributes))
-
-    def with_nominal(self, positions: Iterable[int]) -> "Block":
-        """Return the block with these columns as labels, which rise if they are numbers."""
-        attributes, recoded = list(self.attributes), {}
-        for at in positions:
-            attribute = attributes[at]
-            if attribute.kind == "date":
-                raise DataError(f"{shown(attribute.name)} holds dates, so it cannot be --nominal.")
-            if attribute.kind == "numeric":
-                values = matrices.column(self.values, at)
-                distinct = np.unique(values[~np.isnan(values)])
-                attribute = replace(attribute, labels=tuple(map(label_text, distinct)))
-                recoded[at] = np.where(np.isnan(values), np.nan, distinct.searchsorted(values))
-            attributes[at] = replace(attribute, kind="nominal")
-        whole = matrices.with_replaced(self.values.copy(), recoded) if recoded else self.values
-        return replace(self, attributes=tuple(attributes), values=whole)
-
-    def with_numeric(self, positions: Iterable[int]) -> "Block":
-        """Return the block with these columns as numbers, which their labels must spell."""
-        attributes, recoded = list(self.attributes), {}
-        for at in positions:
-            attribute, codes = attributes[at], matrices.column(self.values, at)
-            if attribute.labels:
-                recoded[at] = recode(codes, list(map(label_value, attribute.labels)))
-                if len(words := codes[np.isnan(recoded[at]) & ~np.isnan(codes)]):
-                    raise DataError(
-                        f"{shown(attribute.name)} holds {shown(attribute.labels[int(words[0])])}, "
-                        "so it cannot be --numeric. Name that word with --missing, or correct it."
-                    )
-            attributes[at] = Attribute(attribute.name, weight=attribute.weight)
-        whole = matrices.with_replaced(self.values.copy(), recoded) if recoded else self.values
-        return replace(self, attributes=tuple(attributes), values=whole)
-
-    def with_missing(self, words: Sequence[str] | None, among: Collection[str]) -> "Block":
-        """Return the block with these labels or numbers made missing in the columns named."""
+    def with_missing(self, words: Sequence[str] | None, columns: Iterable[int]) -> "Block":
+        """Return the block with these labels or numbers made missing in these columns."""
         if not words:
             return self
         numbers, recoded = list(map(label_value, words)), {}
-        for at, attribute in enumerate(self.attributes):
-            if attribute.name in among and attribute.kind != "date":
+        for at in columns:
+            if (attribute := self.attributes[at]).kind != "date":
                 values = matrices.column(self.values, at)
-                codes = [code for code, label in enumerate(attribute.labels) if label in words]
+                codes = [
+                    code for code, label in enumerate(attribute.labels) if label.strip() in words
+                ]
                 if (
                     found := np.isin(values, numbers if attribute.kind == "numeric" else codes)
                 ).any():
@@ -120,22 +94,62 @@ class Block:
         return cls(table.header.attributes, values, table.weights, table.sparse)
 
 
-class Reader(Protocol):
+class Reader(ABC):
     """A file or a table in memory, whose column names are known."""
 
-    relation: str
     names: list[str]
-    target: str | None
+    relation = "data"
+    target: str | None = None
     """The class column, if the file names one."""
+    declares_numbers = True
+    """Whether a class of whole numbers is meant as a quantity."""
+    unit, mark = "line", "."
+    """What a row's place is counted in, and the decimal mark."""
+    missing_words: Collection[str] = ()
+    """The usual words for a missing value that have been met."""
 
-    def check_size(self) -> None:
-        """Refuse data that is too large to be held whole."""
-
-    def read(self, kept: Sequence[int], class_position: int) -> Block:
-        """Return these columns of every row."""
-
+    @abstractmethod
     def blocks(self, like: Header) -> Iterator[Block]:
         """Yield the rows in one block or more. Where types are not declared, `like` gives them."""
+
+    @abstractmethod
+    def read(self, kept: Sequence[int], class_position: int, spelt: Collection[int]) -> Block:
+        """Return a copy of the columns `kept`. The class and those `spelt` keep their text."""
+
+    def unused(self, target: str, is_chosen: bool) -> list[str]:
+        """Return the columns that the file itself leaves out."""
+        return []
+
+    def check_size(self) -> None:  # noqa: B027
+        """Refuse data that is too large to be held whole."""
+
+    def warn(self) -> None:  # noqa: B027
+        """Account for the rows that were dropped or joined."""
+
+
+class BlockReader(Reader):
+    """Rows that are in memory."""
+
+    def __init__(
+        self,
+        block: Block,
+        relation: str = "data",
+        target: str | None = None,
+        *,
+        declares_numbers: bool = True,
+    ) -> None:
+        self._block, self.declares_numbers = block, declares_numbers
+        self.relation, self.names, self.target = relation, block.names, target
+
+    @classmethod
+    def of_table(cls, table: Table) -> "BlockReader":
+        return cls(Block.of_table(table), table.header.relation, table.header.target.name)
+
+    def read(self, kept: Sequence[int], class_position: int, spelt: Collection[int]) -> Block:
+        return join([self._block], kept)
+
+    def blocks(self, like: Header) -> Iterator[Block]:
+        yield self._block
 
 
 def find_columns(names: Sequence[str], wanted: Columns, flag: str, source: object) -> list[int]:
@@ -183,6 +197,17 @@ def choose_columns(
     if class_position in ignored:
         raise DataError(f"{shown(names[class_position])} is the class, so it cannot be ignored.")
     return kept, class_position
+
+
+def said_kinds(names: Sequence[str], reading: Reading, source: object) -> dict[int, str]:
+    """Return the kinds that the user has given some columns, by their positions."""
+    kinds: dict[int, str] = {}
+    for option, kind in ("nominal", "nominal"), ("text", "string"), ("numeric", "numeric"):
+        for at in find_columns(names, getattr(reading, option), f"--{option}", source):
+            if kind == "numeric" and kinds.get(at, kind) != kind:
+                raise DataError(f"{shown(names[at])} cannot be --numeric, and also labels or text.")
+            kinds[at] = kind
+    return kinds
 
 
 def recode(codes: Floats, positions: Sequence[float] | Floats) -> Floats:

@@ -2,33 +2,33 @@
 
 import html
 import warnings
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+from pandas.api.types import is_numeric_dtype
 
 from wekarp.data import matrices
-from wekarp.data.arff.reader import ArffReader
 from wekarp.data.block import (
+    CELLS,
     Block,
     Floats,
-    Reader,
     choose_columns,
-    find_columns,
     join,
+    said_kinds,
     to_table,
 )
+from wekarp.data.columns import typed
 from wekarp.data.learnable import class_doubt
 from wekarp.data.limits import Limit
 from wekarp.data.matching import Matcher
 from wekarp.data.memory import frames
 from wekarp.data.memory.arrays import table_for_fit
+from wekarp.data.notes import Note
 from wekarp.data.reading import USUAL, Reading, takes_reading
-from wekarp.data.sheets.reader import SheetReader
-from wekarp.data.sources import BlockReader, open_reader, path_of, split_name
+from wekarp.data.sources import open_like, open_reader, path_of, split_name
 from wekarp.data.table import Table
 from wekarp.errors import DataError, WekarpWarning
 from wekarp.jvm import Header
@@ -70,14 +70,17 @@ class Dataset:
     table: Table
     path: Path | None = None
     ignored: tuple[str, ...] = ()
-    infinity: str | None = None
     reading: Reading = USUAL
-    class_is_settled = False
+    notes: tuple[Note, ...] = ()
+    settled: frozenset[str] = frozenset()
+    """The columns whose kind was said, and so is not doubted."""
+    is_class_guessed = False
 
     def __init__(
         self, X: Any, y: Any, *, weights: ArrayLike | None = None, relation: str = "data"
     ) -> None:
         self.table = table_for_fit(X, y, weights, relation, numeric=None)
+        self.is_class_guessed = is_numeric_dtype(pd.Series(y))
 
     @classmethod
     def of_table(cls, table: Table, path: Path | None = None) -> "Dataset":
@@ -186,80 +189,72 @@ def load(
     DataError
         If the data cannot be read without guessing. The message gives file, line, cause and cure.
     """
-    said, is_dataset = Reading.of(**reading), isinstance(source, Dataset)
-    if is_dataset and not said.said().keys() & {
-        "target",
-        "ignore",
-        "text",
-        "nominal",
-        "numeric",
-        "missing",
-    }:
-        return source  # type: ignore[no-any-return]
-    path = source.path if is_dataset else path_of(source)
-    reader = _reader(source, said, Limit.of(max_values))
-    name = path or "The data"
+    dataset = as_found(source, max_values=max_values, **reading)
+    name = dataset.path or "The data"
+    if faults := [note for note in dataset.notes if note.is_fault]:
+        raise DataError(faults[0].at(name))
+    if not isinstance(source, Dataset):
+        for note in dataset.notes:
+            if not note.values:
+                warnings.warn(note.at(name), WekarpWarning, stacklevel=2)
+    return dataset
+
+
+def as_found(source: Any, *, max_values: float | None = None, **reading: Any) -> Dataset:
+    """Read as `load` does, but keep a faulty column as text, and leave what is wrong in `notes`."""
+    said, earlier = Reading.of(**reading), source if isinstance(source, Dataset) else None
+    if earlier is not None and said.of_cells() == said and said.missing is None:
+        return earlier
+    path = path_of(source) if earlier is None else earlier.path
+    reader, name = open_reader(source, said, Limit.of(max_values)), path or "The data"
     chosen = reader.target if said.target is None else said.target
     kept, class_position = choose_columns(reader.names, chosen, said.ignore, name)
-    if isinstance(reader, ArffReader):
-        unused = set(reader.unused(reader.names[class_position], said.target is not None))
-        kept = [position for position in kept if reader.names[position] not in unused]
+    unused = set(reader.unused(reader.names[class_position], said.target is not None))
+    kept = [position for position in kept if reader.names[position] not in unused]
+    kinds, class_at = said_kinds(reader.names, said, name), kept.index(class_position)
     reader.check_size()
-    texts = set(find_columns(reader.names, said.text, "--text", name))
-    labelled = set(find_columns(reader.names, said.nominal, "--nominal", name))
-    numbers = set(find_columns(reader.names, said.numeric, "--numeric", name))
-    if isinstance(reader, SheetReader):
-        reader.nominal, reader.numeric = labelled, numbers
-    block = reader.read(kept, class_position).with_missing(said.missing, set(reader.names))
-    if isinstance(reader, SheetReader):
-        reader.warn_of_unlabelled()
-    block = block.with_nominal(at for at, position in enumerate(kept) if position in labelled)
-    block = block.with_numeric(at for at, position in enumerate(kept) if position in numbers)
-    block = block.with_strings(at for at, position in enumerate(kept) if position in texts)
-    dataset = Dataset.of_table(to_table(block, reader.relation, kept.index(class_position)), path)
-    dataset.reading = (said.over(source.reading) if is_dataset else said).of_cells()
+    block = reader.read(kept, class_position, [at for at in kinds if kinds[at] != "numeric"])
+    reader.warn()
+    kind = block.attributes[class_at].kind
+    is_guessed = kind == CELLS or (kind == "numeric" and not reader.declares_numbers)
+    said_here = {at: kinds[position] for at, position in enumerate(kept) if position in kinds}
+    block = block.with_missing(said.missing, range(len(kept)))
+    block, notes = typed(block, reader, said_here, class_at)
+    if infinity := block.first_infinity(range(len(kept))):
+        notes.append(infinity._replace(values=(*infinity.values, *sorted(reader.missing_words))))
+    dataset = Dataset.of_table(to_table(block, reader.relation, class_at), path)
+    dataset.notes, dataset.is_class_guessed = tuple(notes), is_guessed
+    dataset.settled = frozenset(reader.names[position] for position in kinds)
+    dataset.reading = said.of_cells()
     dataset.ignored = tuple(np.delete(np.array(reader.names, dtype=object), kept))
-    dataset.ignored += source.ignored if is_dataset else ()
-    dataset.class_is_settled = (
-        class_position in labelled | numbers
-        or (is_dataset and said.target is None and source.class_is_settled)
-        or (isinstance(reader, ArffReader) and not dataset.table.header.is_numeric)
-    )
-    dataset.infinity = block.first_infinity(name, range(len(kept)))
+    if earlier is not None:
+        dataset.reading = said.over(earlier.reading).of_cells()
+        dataset.ignored += earlier.ignored
+        dataset.settled |= earlier.settled
+        dataset.is_class_guessed = earlier.is_class_guessed and said.target is None
     return dataset
 
 
 def as_dataset(data: Any, **reading: Any) -> Dataset:
-    """Load data to learn from, refusing the faults that are best explained with its file's name."""
+    """Load data to learn from. Refuse its faults, and warn of what makes a score misleading."""
     dataset = load(data, **reading)
-    name = dataset.path or "The data"
+    name, table = dataset.path or "The data", dataset.table
     if not len(dataset):
         raise DataError(f"{name} has no data rows to learn from.")
-    if not dataset.class_is_settled and (doubt := class_doubt(dataset.table)):
+    if faults := [note for note in dataset.notes if note.values]:
+        raise DataError(faults[0].at(name))
+    if table.header.target.name not in dataset.settled and (doubt := class_doubt(table)):
         warnings.warn(f"{name}: {doubt}", WekarpWarning, stacklevel=2)
-    if dataset.infinity:
-        raise DataError(dataset.infinity)
     return dataset
 
 
 def as_test_table(data: Any, header: Header, reading: Reading = USUAL) -> Table:
     """Return labelled test rows, matched to a training header by column name and by label."""
-    trained = [column.name for column in header.attributes]
-    reader = _reader(data, reading, Limit.of(), trained)
-    matcher = Matcher(header, path_of(data) or "The test data", scored=True)
-    blocks = reader.blocks(header)
+    reader = open_like(data, reading, header)
+    source = path_of(data) or "The test data"
+    matcher = Matcher(header, reader, source, reading.missing, scored=True)
     reader.check_size()
-    first = next(blocks)
-    matcher.check_names(first.names)
-    whole = join([first, *blocks], range(len(first.attributes)))
-    table = matcher.match(whole.with_missing(reading.missing, set(trained)))
-    if isinstance(reader, SheetReader):
-        reader.warn_of_unlabelled()
+    matched = (Block.of_table(matcher.match(block)) for block in reader.blocks(header))
+    whole = join(matched, range(len(header.attributes)))
     matcher.warn()
-    return table
-
-
-def _reader(data: Any, reading: Reading, limit: Limit, trained_on: Sequence[str] = ()) -> Reader:
-    if isinstance(data, Dataset):
-        return BlockReader.of_table(data.table)
-    return open_reader(data, reading, limit, trained_on)
+    return to_table(whole, header.relation, header.class_index)

@@ -1,7 +1,10 @@
 """What makes a column a set of labels, whichever kind of file or table it comes from."""
 
+from dataclasses import replace
+
 import numpy as np
 
+from wekarp.jvm import Attribute
 from wekarp.jvm.instances import Floats
 
 
@@ -20,6 +23,18 @@ def label_value(label: str) -> float:
         return float(label)
     except ValueError:
         return np.nan
+
+
+def as_labels(attribute: Attribute, numbers: Floats) -> tuple[Attribute, Floats]:
+    """Return a column of numbers as labels, in rising order."""
+    distinct = np.unique(numbers[~np.isnan(numbers)])
+    codes = np.where(np.isnan(numbers), np.nan, distinct.searchsorted(numbers))
+    return replace(attribute, kind="nominal", labels=tuple(map(label_text, distinct))), codes
+
+
+def hardly_repeat(distinct: int, count: int) -> bool:
+    """Tell whether there is a label for most rows, so that little can be learnt about any."""
+    return count >= 20 and 2 * distinct > count
 
 
 def are_identifiers(distinct: int, count: int) -> bool:

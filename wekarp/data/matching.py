@@ -4,13 +4,15 @@ WEKA itself compares nothing: the same labels declared in another order score 0%
 """
 
 import warnings
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from wekarp.data import matrices
-from wekarp.data.block import Block, Floats, recode
-from wekarp.data.labels import label_value
+from wekarp.data import matrices, spelling
+from wekarp.data.block import Block, Floats, Reader, recode
+from wekarp.data.labels import as_labels
 from wekarp.data.table import Table
 from wekarp.data.text import listed, shown
 from wekarp.errors import DataError, WekarpWarning
@@ -20,113 +22,110 @@ _EXAMPLES = 5
 
 
 class Matcher:
-    """Turns blocks of rows into tables with the training header.
+    """Turns a reader's blocks into tables with the training header.
 
     With `scored`, the rows must have the class column, and only labels that the header knows.
     Without it, the class is left missing, whatever the rows say.
     """
 
-    def __init__(self, header: Header, source: object, *, scored: bool) -> None:
-        self._header = header
-        self._source = source
-        self._scored = scored
-        self._unseen_labels: dict[str, list[str]] = {}
-        self._unseen_count: dict[str, int] = {}
-
-    def check_names(self, names: list[str]) -> None:
-        needed = self._header.attributes if self._scored else self._header.features
-        present = set(names)
-        if missing := [attribute.name for attribute in needed if attribute.name not in present]:
-            known = {attribute.name for attribute in self._header.attributes}
-            others = [name for name in names if name not in known]
+    def __init__(
+        self,
+        header: Header,
+        reader: Reader,
+        source: object,
+        missing: Sequence[str] | None = None,
+        *,
+        scored: bool,
+    ) -> None:
+        self._header, self._reader, self._source = header, reader, source
+        self._missing = missing
+        self._unseen: dict[Attribute, Counter[str]] = {}
+        self._wanted = (*header.features, header.target) if scored else header.features
+        position_of = {name: position for position, name in enumerate(reader.names)}
+        if lacking := [each.name for each in self._wanted if each.name not in position_of]:
+            known = {attribute.name for attribute in header.attributes}
+            others = [name for name in reader.names if name not in known]
             raise DataError(
-                f"{self._source} lacks the column{'s' * (len(missing) > 1)} {listed(missing)} of "
+                f"{source} lacks the column{'s' * (len(lacking) > 1)} {listed(lacking)} of "
                 f"the training data{f', and has {listed(others)}' if others else ''}. Columns are "
                 "matched by name: add or rename what is missing, or train without it (--ignore)."
             )
+        self._positions = [position_of[attribute.name] for attribute in self._wanted]
 
     def match(self, block: Block) -> Table:
-        self.check_names(block.names)
-        position_of = {name: position for position, name in enumerate(block.names)}
-        wanted = self._header.features
-        positions = [position_of[attribute.name] for attribute in wanted]
-        converted, texts = {}, {}
-        for column, (attribute, position) in enumerate(zip(wanted, positions, strict=True)):
-            given = block.attributes[position]
-            if attribute.kind == "string" and given.kind in ("nominal", "string"):
-                texts[attribute.name] = replace(attribute, labels=given.labels)  # Any text will do.
-            elif given.kind != attribute.kind or given.labels != attribute.labels:
-                values = matrices.column(block.values, position)
-                converted[column] = self._convert(values, given, attribute)
-        features = matrices.with_replaced(matrices.columns(block.values, positions), converted)
-        header = self._header
+        block, header = block.with_missing(self._missing, self._positions), self._header
+        if infinity := block.first_infinity(self._positions):
+            raise DataError(infinity.at(self._source))
+        converted, texts, width = {}, {}, len(header.features)
+        for column, (wanted, at) in enumerate(zip(self._wanted, self._positions, strict=True)):
+            given = block.attributes[at]
+            if column == width or given.kind != wanted.kind or given.labels != wanted.labels:
+                values = matrices.column(block.values, at)
+                if given.kind == "numeric" and wanted.kind in ("nominal", "string"):
+                    given, values = as_labels(given, values)
+                if wanted.kind == "string" and given.kind != "date":  # Any text will do.
+                    texts[wanted.name] = replace(wanted, labels=given.labels)
+                else:
+                    values = self._convert(block, values, given, wanted)
+                converted[column] = values
+        target = converted.pop(width, np.full(len(block), np.nan))
+        features = matrices.columns(block.values, self._positions[:width])
+        features = matrices.with_replaced(features, converted)
         if texts:
-            header = replace(
-                header, attributes=tuple(texts.get(a.name, a) for a in header.attributes)
-            )
-        if self._scored:
-            positions.append(position_of[self._header.target.name])
-        if infinity := block.first_infinity(self._source, positions):
-            raise DataError(infinity)
-        target = np.full(len(block), np.nan)
-        if self._scored:
-            position = position_of[self._header.target.name]
-            given = block.attributes[position]
-            target = self._convert(
-                matrices.column(block.values, position), given, self._header.target
-            )
+            attributes = tuple(texts.get(each.name, each) for each in header.attributes)
+            header = replace(header, attributes=attributes)
         return Table(header, features, target, block.weights, block.sparse)
 
     def warn(self) -> None:
-        """Report, once for all blocks, the values that were made missing."""
-        for name, labels in self._unseen_labels.items():
-            count = self._unseen_count[name]
-            warnings.warn(
-                f"{self._source}: the column {shown(name)} has labels that the training data "
-                f"lacks, such as {listed(labels)}. They count as missing "
-                f"({count:,} value{'s' * (count > 1)}).",
-                WekarpWarning,
-                stacklevel=3,
-            )
+        """Report, once for all blocks, what was dropped, made missing or unlike the training."""
+        self._reader.warn()
+        messages = [
+            f"the column {shown(attribute.name)} has labels that the training data lacks, such as "
+            f"{listed(list(counts)[:_EXAMPLES])}. They count as missing ({counts.total():,} "
+            f"value{'s' * (counts.total() > 1)})."
+            for attribute, counts in self._unseen.items()
+        ]
+        for message in messages:
+            warnings.warn(f"{self._source}: {message}", WekarpWarning, stacklevel=3)
 
-    def _convert(self, values: Floats, given: Attribute, wanted: Attribute) -> Floats:
-        if given.kind == "numeric" and wanted.kind == "nominal":
-            label_of = {label_value(label): label for label in wanted.labels}
-            if len(label_of) == len(wanted.labels) and not np.isnan(list(label_of)).any():
-                # The training column was numbers too, until --nominal.
-                block = Block((given,), values[:, None]).with_nominal([0])
-                labels = (label_of.get(float(x), x) for x in block.attributes[0].labels)
-                given = replace(block.attributes[0], labels=tuple(labels))
-                values = matrices.column(block.values, 0)
-        is_text = given.kind in ("nominal", "string")
-        if is_text and wanted.kind == "numeric":
-            numbers = recode(values, list(map(label_value, given.labels)))
-            if (np.isnan(numbers) == np.isnan(values)).all():
-                return numbers
-        if is_text != (wanted.kind in ("nominal", "string")) and not np.isnan(values).all():
-            raise DataError(
-                f"{self._source}: the column {shown(wanted.name)} is {given.kind}, but "
-                f"{wanted.kind} in the training data. Give it the same type in both."
-            )
-        if not is_text:
+    def _convert(self, block: Block, values: Floats, given: Attribute, wanted: Attribute) -> Floats:
+        labels, is_nominal = given.labels, wanted.kind in ("nominal", "string")
+        if given.kind in ("numeric", "date"):
+            if is_nominal and not np.isnan(values).all():
+                raise DataError(
+                    f"{self._source}: the column {shown(wanted.name)} is {given.kind}, but "
+                    f"{wanted.kind} in the training data. Give it the same type in both."
+                )
             return values
-        code_of = {label: code for code, label in enumerate(wanted.labels)}
-        result = recode(values, [code_of.get(label, np.nan) for label in given.labels])
-        unseen = values[np.isnan(result) & ~np.isnan(values)].astype(np.intp)
-        if len(unseen):
-            self._note_unseen(
-                wanted, [given.labels[code] for code in np.unique(unseen)], len(unseen)
-            )
-        return result
-
-    def _note_unseen(self, attribute: Attribute, labels: list[str], count: int) -> None:
-        name = attribute.name
-        if name == self._header.target.name:
+        if is_nominal:
+            result = recode(values, spelling.trained_codes(labels, wanted.labels))
+        elif wanted.kind == "date":
+            result = recode(values, np.array([spelling.date(x.strip()) for x in labels], float))
+        else:
+            result = recode(values, spelling.numbers(labels, self._reader.mark))
+        lost = np.isnan(result) & ~np.isnan(values)
+        unseen = Counter(labels[code] for code in values[lost].astype(np.intp))
+        for label in list(unseen):
+            if label.strip() in (
+                spelling.MISSING if self._missing is None else ("", *self._missing)
+            ):
+                del unseen[label]
+        if unseen and not is_nominal:
+            word, kind = next(iter(unseen)), "date" if wanted.kind == "date" else "number"
+            place = block.place(int((values == labels.index(word)).argmax()), self._reader.unit)
             raise DataError(
-                f"{self._source}: the class {shown(name)} has {listed(labels)}, which the training "
-                f"data does not declare (it has {listed(attribute.labels)}). Spell the labels "
-                "alike, declare them in the training file, or leave those rows out."
+                f"{self._source}, {place}: {spelling.misfit(word, kind, self._reader.mark)} "
+                f"{shown(wanted.name)} is {wanted.kind} in the training data. Correct it, or name "
+                "the word with --missing."
             )
-        examples = dict.fromkeys(self._unseen_labels.get(name, []) + labels)
-        self._unseen_labels[name] = list(examples)[:_EXAMPLES]
-        self._unseen_count[name] = self._unseen_count.get(name, 0) + count
+        if unseen and wanted is self._header.target:
+            raise DataError(
+                f"{self._source}: the class {shown(wanted.name)} has {listed(list(unseen))}, which "
+                f"the training data does not declare (it has {listed(wanted.labels)}). Spell the "
+                "labels alike, declare them in the training file, or leave those rows out."
+            )
+        if unseen:
+            counts = self._unseen.setdefault(wanted, Counter())
+            for label, count in unseen.items():  # A stream of new labels must not fill the memory.
+                counts[label if len(counts) <= _EXAMPLES else next(iter(counts))] += count
+        return result

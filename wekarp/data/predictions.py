@@ -8,11 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wekarp.data import matrices, writing
-from wekarp.data.block import VALUES_PER_BLOCK, Floats, join
-from wekarp.data.limits import Limit
+from wekarp.data.block import VALUES_PER_BLOCK, Floats, Reader, find_columns, join
 from wekarp.data.matching import Matcher
 from wekarp.data.reading import Reading
-from wekarp.data.sources import open_reader, split_name
+from wekarp.data.sources import open_like, split_name
 from wekarp.data.table import Table
 from wekarp.errors import DataError
 from wekarp.jvm import Attribute, Header, interruptible
@@ -23,7 +22,7 @@ _NUMBER = Attribute("number")
 
 def delimiter_for(output: Path | None) -> str:
     suffix = "" if output is None else split_name(output)[1]
-    if suffix in (".arff", ".xlsx"):
+    if suffix in (".arff", ".xlsx", ".parquet"):
         raise DataError(
             f"Predictions are written as CSV, so {output} is a misleading name. End it in .csv or "
             f".tsv; wekarp convert can then turn it into {suffix}."
@@ -43,15 +42,14 @@ def predictions_text(
 
     `distributions` is told whether to go on from its last call, so blocks act as one pass.
     """
-    trained = [attribute.name for attribute in header.attributes]
-    reader = open_reader(path, reading, Limit.of(), [*trained, *ignored])
-    matcher = Matcher(header, path, scored=False)
-    used = set(trained)
+    reader = open_like(path, reading, header, ignored)
+    matcher = Matcher(header, reader, path, reading.missing, scored=False)
+    left_out = find_columns(reader.names, reading.ignore, "--ignore", path)
+    carried = [at for at in _unused(reader, header) if at not in left_out]
     step = max(1, VALUES_PER_BLOCK // (len(header.classes) + 4))
     done, is_first = 0, True
     for block in reader.blocks(header):
-        table = matcher.match(block.with_missing(reading.missing, used))
-        carried = [at for at, name in enumerate(block.names) if name not in used]
+        table = matcher.match(block)
         if is_first:
             yield heading([block.attributes[at].name for at in carried], header, delimiter)
             is_first = False
@@ -91,13 +89,16 @@ def unused_columns(
     path: Path, reading: Reading, header: Header, ignored: Sequence[str]
 ) -> list[tuple[Attribute, Floats]]:
     """Return the columns of a file that a header does not have."""
-    trained = [attribute.name for attribute in header.attributes]
-    reader = open_reader(path, reading, Limit.of(), [*trained, *ignored])
-    if len(reader.names) <= len(trained):
+    reader = open_like(path, reading, header, ignored)
+    if not (unused := _unused(reader, header)):
         return []
-    blocks, used = list(reader.blocks(header)), set(trained)
-    block = join(blocks, [at for at, name in enumerate(blocks[0].names) if name not in used])
+    block = join(reader.blocks(header), unused)
     return [(each, matrices.column(block.values, at)) for at, each in enumerate(block.attributes)]
+
+
+def _unused(reader: Reader, header: Header) -> list[int]:
+    used = {attribute.name for attribute in header.attributes}
+    return [at for at, name in enumerate(reader.names) if name not in used]
 
 
 def heading(

@@ -1,10 +1,8 @@
 """Choosing the reader for a file, or for a table that is already in memory."""
 
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,20 +10,20 @@ import numpy as np
 import pandas as pd
 import scipy.sparse
 
-from wekarp.data import matrices
 from wekarp.data.arff.reader import ArffReader, starts_as_arff
-from wekarp.data.block import Block, Floats, Reader, join
+from wekarp.data.block import BlockReader, Reader
 from wekarp.data.limits import Limit
 from wekarp.data.memory import frames
 from wekarp.data.reading import Reading
 from wekarp.data.sheets.reader import SheetReader
 from wekarp.data.sheets.rows import TextRecords, WorkbookRecords
+from wekarp.data.spelling import trained_names
 from wekarp.data.table import Table
 from wekarp.data.text import TextFile
 from wekarp.errors import DataError
 from wekarp.files import StrPath, as_text
-from wekarp.jvm import Attribute, Header
-from wekarp.jvm.instances import instances_in, with_column
+from wekarp.jvm import Header
+from wekarp.jvm.instances import instances_in
 
 _DATA_SUFFIXES = (".arff", ".csv", ".tsv", ".xlsx", ".data")
 _OTHER_FORMATS = (".xls", ".ods", ".numbers", ".zip", ".parquet", ".json", ".xrff", ".sav", ".mat")
@@ -58,16 +56,36 @@ def path_of(data: Any) -> Path | None:
     return Path(data).expanduser() if isinstance(data, str | os.PathLike) else None
 
 
+def open_like(data: Any, reading: Reading, header: Header, ignored: Sequence[str] = ()) -> Reader:
+    """Return a reader of rows to test, given the training header and the columns left out of it."""
+    names = [*(attribute.name for attribute in header.attributes), *ignored]
+    return open_reader(data, reading, Limit.of(), names, header.target.name)
+
+
 def open_reader(
-    data: Any, reading: Reading, limit: Limit, trained_on: Sequence[str] = ()
+    data: Any,
+    reading: Reading,
+    limit: Limit,
+    trained_on: Sequence[str] = (),
+    target: str | None = None,
 ) -> Reader:
-    """`trained_on` names the columns of the training data, if these are rows to test."""
+    """Return a reader, whose columns have the names that they had in any training data."""
+    reader = _open(data, reading, limit, trained_on, target)
+    reader.names = trained_names(reader.names, trained_on)
+    return reader
+
+
+def _open(
+    data: Any, reading: Reading, limit: Limit, trained_on: Sequence[str], target: str | None
+) -> Reader:
+    if isinstance(table := getattr(data, "table", None), Table):
+        return BlockReader.of_table(table)
     if (path := path_of(data)) is not None:
-        return _open_file(path, reading, limit, trained_on)
+        return _open_file(path, reading, limit, trained_on, target)
     if isinstance(data, pd.DataFrame | np.ndarray | list):
-        return FrameReader(frames.as_frame(data))
+        return frames.FrameReader(frames.as_frame(data))
     if scipy.sparse.issparse(data):
-        return SparseReader(frames.from_sparse(data, limit), "data")
+        return BlockReader(frames.from_sparse(data, limit), declares_numbers=False)
     if isinstance(data, Mapping) and {"attributes", "data"} <= data.keys():
         return BlockReader(frames.from_liac(data, limit), str(data.get("relation") or "data"))
     if found := instances_in(data):
@@ -80,7 +98,9 @@ def open_reader(
     )
 
 
-def _open_file(path: Path, reading: Reading, limit: Limit, trained_on: Sequence[str]) -> Reader:
+def _open_file(
+    path: Path, reading: Reading, limit: Limit, trained_on: Sequence[str], target: str | None
+) -> Reader:
     if not path.exists():
         raise DataError(f"There is no file {path}.")
     if not path.is_file():
@@ -92,78 +112,11 @@ def _open_file(path: Path, reading: Reading, limit: Limit, trained_on: Sequence[
     file = TextFile(path, reading.encoding, limit)
     if suffix == ".xlsx":
         return SheetReader(
-            WorkbookRecords(path, limit), stem, trained_on, reading, usually_bare=False
+            WorkbookRecords(path, limit), stem, trained_on, target, reading, usually_bare=False
         )
     if suffix == ".arff" or starts_as_arff(file):
         return ArffReader(file)
     records = TextRecords(file, reading.delimiter, spaces_separate=suffix not in (".csv", ".tsv"))
     return SheetReader(
-        records, stem, trained_on, reading, usually_bare=suffix in (".data", ".test")
+        records, stem, trained_on, target, reading, usually_bare=suffix in (".data", ".test")
     )
-
-
-class BlockReader:
-    """Rows in memory whose types are declared."""
-
-    def __init__(self, block: Block, relation: str, target: str | None = None) -> None:
-        self._block = block
-        self.relation, self.names, self.target = relation, block.names, target
-
-    @classmethod
-    def of_table(cls, table: Table) -> "BlockReader":
-        return cls(Block.of_table(table), table.header.relation, table.header.target.name)
-
-    def check_size(self) -> None:
-        """They fit already."""
-
-    def read(self, kept: Sequence[int], class_position: int) -> Block:
-        return join([self._block], kept)
-
-    def blocks(self, like: Header) -> Iterator[Block]:
-        yield self._block
-
-
-class SparseReader(BlockReader):
-    """A sparse array, whose columns are numbers, but for the class."""
-
-    def read(self, kept: Sequence[int], class_position: int) -> Block:
-        block = self._with_class(class_position, frames.from_class)
-        return join([block], kept)
-
-    def blocks(self, like: Header) -> Iterator[Block]:
-        if like.is_numeric or like.target.name not in self.names:
-            yield self._block
-        else:
-            as_labels = partial(frames.from_labels, known=like.classes)
-            yield self._with_class(self.names.index(like.target.name), as_labels)
-
-    def _with_class(self, at: int, typed: Callable[[str, Any], tuple[Attribute, Floats]]) -> Block:
-        block, attributes = self._block, list(self._block.attributes)
-        attributes[at], codes = typed(self.names[at], pd.Series(matrices.column(block.values, at)))
-        values = matrices.with_replaced(block.values, {at: codes})
-        return replace(block, attributes=tuple(attributes), values=values)
-
-
-class FrameReader:
-    """A DataFrame, whose columns get their types from their dtypes and from which is the class."""
-
-    relation = "data"
-    target: str | None = None
-
-    def __init__(self, frame: pd.DataFrame) -> None:
-        self.names = frames.column_names(frame)
-        self._frame = frame.set_axis(self.names, axis=1)
-
-    def check_size(self) -> None:
-        """It fits already."""
-
-    def read(self, kept: Sequence[int], class_position: int) -> Block:
-        name, at = self.names[class_position], kept.index(class_position)
-        target, labels = frames.from_class(name, self._frame[name])
-        features = frames.from_frame(self._frame.iloc[:, [*kept[:at], *kept[at + 1 :]]])
-        attributes = (*features.attributes[:at], target, *features.attributes[at:])
-        return Block(attributes, with_column(features.values, at, labels))
-
-    def blocks(self, like: Header) -> Iterator[Block]:
-        wanted = {attribute.name: attribute for attribute in like.attributes}
-        yield frames.from_frame(self._frame[[n for n in self.names if n in wanted]], wanted)

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from datetime import datetime
@@ -10,6 +11,7 @@ import numpy as np
 
 from wekarp.data import dates
 from wekarp.data.block import Floats
+from wekarp.data.text import shown
 
 MISSING = frozenset(["", "?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null"])
 
@@ -60,6 +62,39 @@ def loosely(text: str) -> str:
     return unicodedata.normalize("NFKC", cleaned(text)).casefold().removesuffix(".")
 
 
+def meaning(label: str) -> str | float:
+    """Return what a label says, however a number, a truth value or a closing stop is written."""
+    text = cleaned(label)
+    if (value := number(text)) is not None:
+        return value
+    return text.lower() if text.lower() in ("true", "false") else text.removesuffix(".")
+
+
+def trained_names(names: Sequence[str], trained: Sequence[str]) -> list[str]:
+    """Respell the names that differ from the training data's only in case, spaces or width."""
+    known = set(trained)
+    absent = {loosely(name): name for name in sorted(known.difference(names))}
+    return [
+        absent.pop(loosely(name), name) if absent and name not in known else name for name in names
+    ]
+
+
+def trained_codes(labels: Sequence[str], trained: Sequence[str]) -> list[float]:
+    """Return each label's place among the training labels, or NaN if none of them means it."""
+    exact = {label: code for code, label in enumerate(trained)}
+    codes = [exact.get(label, np.nan) for label in labels]
+    for reduced in cleaned, meaning:
+        if np.isnan(codes).any():
+            meanings = list(map(reduced, trained))
+            counts = Counter(meanings)
+            unique = {each: code for code, each in enumerate(meanings) if counts[each] == 1}
+            codes = [
+                unique.get(reduced(label), np.nan) if np.isnan(code) else code
+                for label, code in zip(labels, codes, strict=True)
+            ]
+    return codes
+
+
 def is_number(text: str) -> bool:
     """Tell whether text is a number with either decimal mark."""
     return any(pattern.fullmatch(text) for pattern in _NUMBER.values())
@@ -69,6 +104,21 @@ def number(text: str, mark: str = ".") -> float | None:
     if _NUMBER[mark].fullmatch(text):
         return float(text.translate(_TO_PLAIN[mark]))
     return float(text) if _INFINITY.fullmatch(text) else None
+
+
+def numbers(labels: Sequence[str], mark: str) -> Floats:
+    """Return the number that each label spells, or NaN."""
+    plain = plain_numbers(labels, mark)
+    return np.array([number(x.strip(), mark) for x in labels], float) if plain is None else plain
+
+
+def misfit(text: str, kind: str, mark: str) -> str:
+    """Say that a text is not a "number", or not a "date"."""
+    if kind == "date":
+        form = "is not a date of the form 2024-01-31 or 2024-01-31 23:59."
+        return dates.skipped_time(text) or f"{shown(text)} {form}"
+    other_mark = f" with the others' decimal mark, {mark!r}; use one mark throughout"
+    return f"{shown(text)} is not a number{other_mark * is_number(text)}."
 
 
 def plain_numbers(cells: Sequence[str], mark: str) -> Floats | None:

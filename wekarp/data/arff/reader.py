@@ -3,12 +3,12 @@
 import re
 import warnings
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import chain
 
 import numpy as np
 
-from wekarp.data.block import VALUES_PER_BLOCK, Block, join
+from wekarp.data.block import VALUES_PER_BLOCK, Block, Reader, join
 from wekarp.data.dates import skipped_time
 from wekarp.data.text import UNDECODED, TextFile, fault, listed, shown
 from wekarp.errors import DataError, WekarpWarning
@@ -46,7 +46,7 @@ def _unquoted(token: str) -> str:
     return re.sub(r"\\(.)", r"\1", token[1:-1]) if token[0] in "'\"" else token
 
 
-class ArffReader:
+class ArffReader(Reader):
     def __init__(self, file: TextFile) -> None:
         self._file = file
         self._inputs: list[str] = []
@@ -97,7 +97,7 @@ class ArffReader:
             self._header_lines, self._first_rows = passage
         return first[0].lstrip().startswith("{")
 
-    def read(self, kept: Sequence[int], class_position: int) -> Block:
+    def read(self, kept: Sequence[int], class_position: int, spelt: Collection[int]) -> Block:
         return join(self.blocks(), kept)
 
     def blocks(self, like: Header | None = None) -> Iterator[Block]:

@@ -1,7 +1,7 @@
 """DataFrames, arrays and liac-arff dicts in; DataFrames out."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
@@ -12,14 +12,15 @@ from numpy.typing import ArrayLike
 from pandas.api import types
 
 from wekarp.data import dates, matrices, spelling
-from wekarp.data.block import Block, Floats, recode
-from wekarp.data.labels import are_class_codes, are_identifiers, label_text
+from wekarp.data.block import CELLS, WORDS, Block, Floats, Reader, Typed, recode
+from wekarp.data.labels import label_text
 from wekarp.data.limits import Limit
 from wekarp.data.text import listed, shown
 from wekarp.errors import DataError
-from wekarp.jvm import Attribute
+from wekarp.jvm import Attribute, Header
+from wekarp.jvm.instances import with_column
 
-_NUMBERS = ("integer", "floating", "mixed-integer-float", "decimal", "empty")
+_FRACTIONS = ("floating", "mixed-integer-float", "decimal", "empty")
 
 
 def default_names(count: int) -> list[str]:
@@ -59,24 +60,43 @@ def column_names(frame: pd.DataFrame) -> list[str]:
     return names
 
 
-def from_frame(frame: pd.DataFrame, like: Mapping[str, Attribute] | None = None) -> Block:
-    """Convert every column. Those that are nominal in `like` are read as labels."""
-    names, like = column_names(frame), like or {}
-    nominal = {name for name in names if name in like and like[name].kind in ("nominal", "string")}
-    if not nominal and all(isinstance(t, np.dtype) and t.kind in "fiu" for t in frame.dtypes):
+class FrameReader(Reader):
+    """A DataFrame, whose dtypes say what is a number, a date or a label."""
+
+    declares_numbers = False
+
+    def __init__(self, frame: pd.DataFrame) -> None:
+        self._frame, self.names = frame, column_names(frame)
+
+    def read(self, kept: Sequence[int], class_position: int, spelt: Collection[int]) -> Block:
+        name, at = self.names[class_position], kept.index(class_position)
+        target, labels = from_class(name, self._frame.iloc[:, class_position])
+        features = from_frame(self._frame.iloc[:, [*kept[:at], *kept[at + 1 :]]])
+        attributes = (*features.attributes[:at], target, *features.attributes[at:])
+        return Block(attributes, with_column(features.values, at, labels))
+
+    def blocks(self, like: Header) -> Iterator[Block]:
+        kinds = {attribute.name: attribute.kind for attribute in like.attributes}
+        yield from_frame(self._frame, [kinds.get(name, "unused") for name in self.names])
+
+
+def from_frame(frame: pd.DataFrame, kinds: Sequence[str] | None = None) -> Block:
+    """Convert every column. `kinds` are those of the training data, if these are rows to test."""
+    names = column_names(frame)
+    kinds = kinds or ["numeric"] * len(names)
+    are_numbers = all(isinstance(t, np.dtype) and t.kind in "fiu" for t in frame.dtypes)
+    if are_numbers and set(kinds) <= {"numeric"}:
         return Block(tuple(map(Attribute, names)), frame.to_numpy(np.float64))
-    values = np.empty(frame.shape)
-    attributes = []
-    for position, (name, (_, column)) in enumerate(zip(names, frame.items(), strict=True)):
-        if name in nominal:
-            attribute, values[:, position] = from_labels(name, column, like[name].labels)
-        else:
-            attribute, values[:, position] = from_series(name, column)
+    values, attributes = np.empty(frame.shape), []
+    for at, (_, column) in enumerate(frame.items()):
+        convert = from_series if kinds[at] in ("numeric", "date") else from_labels
+        cells = column.astype("string") if kinds[at] == "unused" else column
+        attribute, values[:, at] = convert(names[at], cells)
         attributes.append(attribute)
     return Block(tuple(attributes), values)
 
 
-def from_series(name: str, column: "pd.Series[Any]") -> tuple[Attribute, Floats]:
+def from_series(name: str, column: "pd.Series[Any]") -> Typed:
     content = types.infer_dtype(column, skipna=True)
     if content in ("categorical", "boolean"):
         return from_labels(name, column)
@@ -87,28 +107,10 @@ def from_series(name: str, column: "pd.Series[Any]") -> tuple[Attribute, Floats]
         return Attribute(name, "date", date_format=dates.date_format(values)), values
     if content in ("complex", "timedelta64", "timedelta"):
         raise DataError(f"The column {shown(name)} holds {content} values. Convert it to numbers.")
-    if content in _NUMBERS or column.isna().all():
+    if content in ("integer", *_FRACTIONS) or column.isna().all():
         return Attribute(name), pd.to_numeric(column).to_numpy(np.float64, na_value=np.nan)
     attribute, values = from_labels(name, column)
-    _refuse_numbers_as_text(attribute)
-    if are_identifiers(len(attribute.labels), int(column.count())):
-        attribute = replace(attribute, kind="string")
-    return attribute, values
-
-
-def _refuse_numbers_as_text(attribute: Attribute) -> None:
-    labels = pd.Series(attribute.labels, dtype=object)
-    numbers = pd.to_numeric(labels, errors="coerce")
-    words = list(labels[numbers.isna()])
-    # A few whole numbers are codes or grades, such as 2, 4 and "more".
-    codes = (numbers.dropna() % 1 == 0).all() and (len(labels) <= 10 or not words)
-    if len(words) * 2 < len(labels) and (not codes or {"?", ""} & set(words)):
-        holds = f"mostly numbers, but also {listed(words, 3)}" if words else "numbers as text"
-        raise DataError(
-            f"The column {shown(attribute.name)} holds {holds}. Convert it with "
-            'pandas.to_numeric(column, errors="coerce"), or with column.astype("category") '
-            "if these are labels."
-        )
+    return replace(attribute, kind=WORDS), values
 
 
 def declared_labels(column: Any) -> list[Any]:
@@ -123,8 +125,8 @@ def declared_labels(column: Any) -> list[Any]:
         return sorted(distinct, key=label_text)
 
 
-def from_labels(name: str, column: Any, known: tuple[str, ...] = ()) -> tuple[Attribute, Floats]:
-    """Convert a column of labels. A number takes the `known` spelling that equals it."""
+def from_labels(name: str, column: Any, known: Sequence[str] = ()) -> Typed:
+    """Convert a column of labels, whatever their type. Any that are `known` take that spelling."""
     series = pd.Series(column)
     try:
         declared = declared_labels(series)
@@ -132,10 +134,10 @@ def from_labels(name: str, column: Any, known: tuple[str, ...] = ()) -> tuple[At
         raise DataError(
             f"Every value in the column {shown(name)} must be a string or a number ({error})."
         ) from error
-    labels = tuple(
-        str(value) if isinstance(value, str) else respelt(label_text(value), known)
-        for value in declared
-    )
+    labels = tuple(map(label_text, declared))
+    if known:
+        pairs = zip(labels, spelling.trained_codes(labels, known), strict=True)
+        labels = tuple(label if np.isnan(code) else known[int(code)] for label, code in pairs)
     if repeated := [label for label, count in Counter(labels).items() if count > 1]:
         raise DataError(
             f"The column {shown(name)} holds {listed(repeated)} both as text and as another type. "
@@ -145,26 +147,11 @@ def from_labels(name: str, column: Any, known: tuple[str, ...] = ()) -> tuple[At
     return Attribute(name, "nominal", labels), np.where(codes < 0, np.nan, codes)
 
 
-def respelt(text: str, known: tuple[str, ...]) -> str:
-    """Return the one `known` label that is the same number or truth value, or else `text`."""
-    if not known or text in known:
-        return text
-    if text.lower() in ("true", "false"):
-        equal = [label for label in known if label.lower() == text.lower()]
-    elif (value := spelling.number(text)) is not None:
-        equal = [label for label in known if spelling.number(label) == value]
-    else:
-        return text
-    return equal[0] if len(equal) == 1 else text
-
-
-def from_class(name: str, column: "pd.Series[Any]") -> tuple[Attribute, Floats]:
-    """Convert a class column, in which a few whole numbers are labels."""
-    if types.infer_dtype(column, skipna=True) in _NUMBERS:
-        attribute, values = from_series(name, column)
-        if not are_class_codes(values):
-            return attribute, values
-    return from_labels(name, column)
+def from_class(name: str, column: "pd.Series[Any]") -> Typed:
+    """Convert a class column. Integers are spelt out, since as labels they keep every digit."""
+    content = types.infer_dtype(column, skipna=True)
+    attribute, values = (from_series if content in _FRACTIONS else from_labels)(name, column)
+    return replace(attribute, kind=CELLS) if content == "integer" else attribute, values
 
 
 def from_liac(data: Mapping[str, Any], limit: Limit) -> Block:

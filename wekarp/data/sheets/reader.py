@@ -2,18 +2,25 @@
 
 import warnings
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Iterator, Sequence
 from itertools import chain, islice
 
 import numpy as np
 import pandas as pd
 
 from wekarp.data import matrices, spelling
-from wekarp.data.block import VALUES_PER_BLOCK, Block, Floats, join, recode
-from wekarp.data.memory.frames import default_names, respelt
+from wekarp.data.block import (
+    CELLS,
+    VALUES_PER_BLOCK,
+    Block,
+    Floats,
+    Reader,
+    Typed,
+    join,
+    recode,
+)
+from wekarp.data.memory.frames import default_names
 from wekarp.data.reading import Reading
-from wekarp.data.sheets.columns import TextColumn, Typed, not_a_date, not_a_number
 from wekarp.data.sheets.layout import find_layout
 from wekarp.data.sheets.rows import SAMPLE_ROWS, TextRecords, WorkbookRecords
 from wekarp.data.text import listed, shown
@@ -27,32 +34,33 @@ Batch = tuple[list[int], list[Cells]]
 _LARGEST_EXACT_INTEGER = 2**53
 
 
-class SheetReader:
-    """`trained_on` names a training file's columns, the ignored ones too, to help find these."""
-
-    target: str | None = None
+class SheetReader(Reader):
+    """`trained_on` and `target` name a training file's columns and class, to help find these."""
 
     def __init__(
         self,
         records: TextRecords | WorkbookRecords,
         relation: str,
         trained_on: Sequence[str],
+        target: str | None,
         reading: Reading,
         *,
         usually_bare: bool,
     ) -> None:
-        self._records, self._trained_on, self.relation = records, trained_on, relation
+        self._records, self.relation, self.unit = records, relation, records.unit
         self._mark: str | None = None
         self._said = reading.missing
         self._missing = spelling.MISSING if self._said is None else frozenset(["", *self._said])
         self._class_words: Counter[str] = Counter()
-        self.nominal: set[int] = set()
-        self.numeric: set[int] = set()
+        self.missing_words: set[str] = set()
         sample = list(islice(records, SAMPLE_ROWS))
         if not sample:
             raise self._fault(1, "the file is empty. Save or copy it again.")
         self._layout = find_layout(sample, trained_on, reading.header, usually_bare=usually_bare)
         self.names = self._layout.names
+        numbered = default_names(len(self.names) + 1)
+        if self._layout.header is None and set(numbered) == set(trained_on):
+            self.names = [name for name in numbered if name != target]  # It has no class.
         if repeated := [name for name, count in Counter(self.names).items() if count > 1]:
             message = f"more than one column is named {listed(repeated)}. Rename them."
             raise self._fault(self._layout.first_row - 1, message)
@@ -79,31 +87,23 @@ class SheetReader:
     def check_size(self) -> None:
         self._records.check_size(self._layout.width, self._layout.first_row)
 
-    def read(self, kept: Sequence[int], class_position: int) -> Block:
-        text = {class_position, *self.nominal} - self.numeric
-        blocks = list(self._guessed_blocks(kept, text, class_position))
+    def read(self, kept: Sequence[int], class_position: int, spelt: Collection[int]) -> Block:
+        text = {class_position, *spelt}
+        measured = [at for at in kept if at not in spelt]
+        blocks = list(self._guessed_blocks(kept, measured, text, class_position))
         if len({tuple(column.kind for column in block.attributes) for block in blocks}) > 1:
             # A column turned out to be text after some of it had been read as numbers.
-            blocks = list(self._guessed_blocks(kept, text, class_position))
+            blocks = list(self._guessed_blocks(kept, measured, text, class_position))
         whole = join((blocks.pop(0) for _ in range(len(blocks))), range(len(kept)))
-        values = matrices.dense(whole.values)
-        attributes, lines = list(whole.attributes), np.asarray(whole.lines)
-        for column, position in enumerate(kept):
-            if position in text:
-                attributes[column], values[:, column] = TextColumn(
-                    attributes[column],
-                    values[:, column],
-                    self._mark or ".",
-                    lambda row: self._place(lines[row]),
-                ).typed(is_class=position == class_position, is_nominal=position in self.nominal)
+        values, attributes = matrices.dense(whole.values), whole.attributes
         empty = np.flatnonzero(np.isnan(values).all(axis=0))
         if len(whole) and len(empty):
             names = listed([attributes[column].name for column in empty])
             message = f"{self._records.path} has no values under {names}."
             warnings.warn(message, WekarpWarning, stacklevel=2)
-        return replace(whole, attributes=tuple(attributes))
+        return whole
 
-    def warn_of_unlabelled(self) -> None:
+    def warn(self) -> None:
         """A word such as NA may be a class, whose rows would then be left out unseen."""
         if self._said is None and (count := self._class_words.total()):
             warnings.warn(
@@ -121,73 +121,79 @@ class SheetReader:
         self._class_words.update(filter(words.__contains__, map(str.strip, cells)))
 
     def blocks(self, like: Header) -> Iterator[Block]:
-        """Type the columns as `like` does. Any other is text, exactly as it stands."""
+        """Read numbers where `like` has them. A column that it lacks is text, as it stands."""
         wanted = {attribute.name: attribute for attribute in like.attributes}
-        names = self._names_as_trained(like.target.name)
-        numbers = {name for name, attribute in wanted.items() if attribute.kind == "numeric"}
-        numeric = [at for at, name in enumerate(names) if name in numbers]
+        numeric = {
+            at
+            for at, name in enumerate(self.names)
+            if name in wanted and wanted[name].kind == "numeric"
+        }
         for lines, columns in self._batches():
-            self._learn_mark(lines, [columns[at] for at in numeric])
-            if like.target.name in names:
-                self._count_class_words(columns[names.index(like.target.name)], like.classes)
-            pairs = zip(names, columns, strict=True)
-            yield _block([self._like(wanted.get(n), n, cells, lines) for n, cells in pairs], lines)
-
-    def _names_as_trained(self, target: str) -> list[str]:
-        trained = set(self._trained_on)
-        if self._layout.header is None:
-            numbered = default_names(len(self.names) + 1)
-            lacks_class = set(numbered) == trained
-            return [name for name in numbered if name != target] if lacks_class else self.names
-        absent = {spelling.loosely(name): name for name in sorted(trained - set(self.names))}
-        return [
-            name if name in trained else absent.pop(spelling.loosely(name), name)
-            for name in self.names
-        ]
+            self._learn_mark(lines, [columns[at] for at in sorted(numeric)])
+            if like.target.name in self.names:
+                self._count_class_words(columns[self.names.index(like.target.name)], like.classes)
+            typed: list[Typed] = []
+            for at, (name, cells) in enumerate(zip(self.names, columns, strict=True)):
+                if name not in wanted:
+                    codes, distinct = _factorised(cells)
+                    typed.append((Attribute(name, "string", tuple(distinct)), codes))
+                elif at in numeric and (values := self._numbers(cells)) is not None:
+                    typed.append((wanted[name], values))
+                else:
+                    typed.append(self._labels(name, cells, set(wanted[name].labels)))
+            yield _block(typed, lines)
 
     def _guessed_blocks(
-        self, kept: Sequence[int], text: set[int], class_at: int
+        self, kept: Sequence[int], measured: Sequence[int], text: set[int], class_at: int
     ) -> Iterator[Block]:
         """Yield columns as numbers where they can be, and add the others to `text`."""
         self._class_words.clear()
         for lines, columns in self._batches():
-            self._learn_mark(lines, [columns[at] for at in kept if at not in self.nominal])
+            self._learn_mark(lines, [columns[at] for at in measured])
             self._count_class_words(columns[class_at])
             typed: list[Typed] = []
             for position in kept:
                 name, cells = self.names[position], columns[position]
                 values = None if position in text else self._numbers(cells)
-                if isinstance(values, np.ndarray) and not _loses_digits(cells, values):
+                if values is not None and not _loses_digits(cells, values):
                     typed.append((Attribute(name), values))
                 else:
                     text.add(position)
-                    typed.append(_labels(name, cells, self._missing))
+                    typed.append(self._labels(name, cells))
             yield _block(typed, lines)
 
-    def _like(self, wanted: Attribute | None, name: str, cells: Cells, lines: list[int]) -> Typed:
-        if wanted is None:
-            codes, distinct = _factorised(cells)
-            return Attribute(name, "string", tuple(distinct)), codes.astype(np.float64)
-        if wanted.kind in ("nominal", "string"):
-            return _labels(name, cells, self._missing, wanted.labels)
-        values = (
-            self._numbers(cells)
-            if wanted.kind == "numeric"
-            else _parsed(cells, spelling.date, self._missing)
-        )
-        if isinstance(values, int):
-            cell = cells[values].strip()
-            if wanted.kind == "date":
-                raise self._fault(lines[values], not_a_date(cell, name))
-            raise self._fault(lines[values], not_a_number(cell, name, self._mark or "."))
-        return wanted, values
+    def _numbers(self, cells: Cells) -> Floats | None:
+        """Return None unless every cell is a number or is missing."""
+        values = spelling.plain_numbers(cells, self.mark) if self._said is None else None
+        if values is not None and not np.isnan(values).any():
+            return values
+        codes, distinct = _factorised(cells)
+        numbers = []
+        for text in map(str.strip, distinct):
+            is_missing = self._is_missing(text) or (
+                self._said is None and text.lower().lstrip("+-") == "nan"
+            )
+            numbers.append(np.nan if is_missing else spelling.number(text, self.mark))
+            if numbers[-1] is None:
+                return None
+        return np.take(np.array(numbers, dtype=np.float64), codes)
 
-    def _numbers(self, cells: Cells) -> Floats | int:
-        mark = self._mark or "."
-        values = spelling.plain_numbers(cells, mark) if self._said is None else None
-        if values is None:
-            return _parsed(cells, lambda text: spelling.number(text, mark), self._missing)
-        return values
+    def _labels(self, name: str, cells: Cells, trained: Collection[str] = ()) -> Typed:
+        """A `trained` label is kept, even if it has stray spaces or usually means missing."""
+        codes, distinct = _factorised(cells)
+        known = set(map(spelling.cleaned, trained)) - {""}
+        labels: dict[str, int] = {}
+        positions: list[float] = []
+        for cell in distinct:
+            text = cell if cell and cell in trained else spelling.cleaned(cell)
+            is_missing = text not in known and self._is_missing(text)
+            positions.append(np.nan if is_missing else labels.setdefault(text, len(labels)))
+        return Attribute(name, CELLS, tuple(labels)), recode(codes.astype(np.float64), positions)
+
+    def _is_missing(self, text: str) -> bool:
+        if text and text in self._missing and self._said is None:
+            self.missing_words.add(text)
+        return text in self._missing
 
     def _learn_mark(self, lines: list[int], columns: list[Cells]) -> None:
         """Settle the decimal mark as soon as some rows show it."""
@@ -196,6 +202,7 @@ class SheetReader:
         self._mark, either = spelling.decimal_evidence(
             chain.from_iterable(zip(*columns, strict=True))
         )
+        self.mark = self._mark or "."
         if self._mark is not None or not either:
             return
         doubtful = [cell for cell in either if "," in cell or self._records.delimiter == ";"]
@@ -258,46 +265,12 @@ class SheetReader:
 
 def _block(typed: list[Typed], lines: list[int]) -> Block:
     attributes, columns = zip(*typed, strict=True)
-    return Block(attributes, np.array(columns).T, lines=np.array(lines, dtype=np.int64))
+    return Block(attributes, np.array(columns, np.float64).T, lines=np.array(lines, dtype=np.int64))
 
 
 def _factorised(cells: Cells) -> tuple[np.ndarray, list[str]]:
     codes, distinct = pd.factorize(np.array(cells, dtype=object))
     return codes, list(distinct)
-
-
-def _parsed(
-    cells: Cells, parse: Callable[[str], float | None], missing: frozenset[str]
-) -> Floats | int:
-    """Return the cells' values, or else the index of the first that has none."""
-    codes, distinct = _factorised(cells)
-    values = []
-    for cell in distinct:
-        text = cell.strip()
-        value = np.nan if text in missing else parse(text)
-        if value is None:
-            return cells.index(cell)
-        values.append(value)
-    return np.take(np.array(values, dtype=np.float64), codes)
-
-
-def _labels(
-    name: str, cells: Cells, missing: frozenset[str], declared: tuple[str, ...] = ()
-) -> Typed:
-    codes, distinct = _factorised(cells)
-    known = {spelling.cleaned(label): label for label in declared} | {
-        label: label for label in declared
-    }
-    labels: dict[str, int] = {}
-    positions: list[float] = []
-    for cell in distinct:
-        text = cell if cell in known else spelling.cleaned(cell)
-        if text in missing and (text not in known or not text):
-            positions.append(np.nan)
-            continue
-        label = known.get(text) or (respelt(text, declared) if declared else text)
-        positions.append(labels.setdefault(label, len(labels)))
-    return Attribute(name, "nominal", tuple(labels)), recode(codes.astype(np.float64), positions)
 
 
 def _loses_digits(cells: Cells, values: Floats) -> bool:
