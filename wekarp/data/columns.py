@@ -1,6 +1,6 @@
 """Deciding what each column holds, by the same rules for a file and for a DataFrame."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -9,12 +9,13 @@ from numpy.typing import NDArray
 
 from wekarp.data import dates, matrices, spelling
 from wekarp.data.block import CELLS, WORDS, Block, Floats, Reader, Typed, recode
-from wekarp.data.labels import are_class_codes, are_identifiers, as_labels
+from wekarp.data.labels import are_class_codes, are_identifiers, as_labels, hardly_repeat
 from wekarp.data.notes import Note
 from wekarp.data.text import listed, shown
 from wekarp.errors import DataError
 from wekarp.jvm import Attribute
 
+_MOST_MISSING_WORDS = 8
 _KEPT_AS_TEXT = {
     spelling.OTHER_DATE: "write dates as 2024-01-31",
     spelling.WITH_UNIT: "write numbers with no unit",
@@ -29,10 +30,11 @@ def typed(
     A dense block's values are changed in place. A column with a fault is left as text.
     """
     attributes, recoded, notes = list(block.attributes), {}, []
+    classes = () if class_at is None else attributes[class_at].labels
     for at, attribute in enumerate(block.attributes):
         if attribute.kind in (CELLS, WORDS) or at in said or at == class_at:
             values = matrices.column(block.values, at)
-            column = _Column(attribute, values, at == class_at, block, reader)
+            column = _Column(attribute, values, at == class_at, block, reader, classes)
             attributes[at], new = column.as_said(said[at]) if at in said else column.as_found()
             notes += column.notes
             if new is not values:
@@ -48,6 +50,7 @@ class _Column:
     is_class: bool
     block: Block
     reader: Reader
+    classes: Collection[str]
     notes: list[Note] = field(default_factory=list)
 
     @cached_property
@@ -153,13 +156,29 @@ class _Column:
         )
 
     def _refused(self, misfits: NDArray[np.bool_], kind: str) -> Typed:
+        """Note the labels that are not a number or a date, with the flag that loses least."""
         name, labels = self.attribute.name, self.attribute.labels
         words = [labels[code] for code in np.flatnonzero(misfits)]
+        is_scattered = hardly_repeat(len(labels), int(self.counts.sum()))
+        # A word with a digit, such as 4+, is one more grade rather than a missing value.
+        is_grade = len(labels) <= 20 and any(letter.isdigit() for letter in "".join(words))
         text = spelling.misfit(words[0], kind, self.reader.mark)
         text += f" {shown(name)} holds mostly {kind}s, but also {listed(words, 3)}."
-        text += " Correct it, or name the word with --missing or the column with --nominal."
-        self.notes.append(Note(name, text, place=self._place(int(misfits.argmax())), is_fault=True))
-        return self._as("nominal")
+        cure: tuple[str, tuple[str, ...]]
+        if all(map(spelling.is_number, words)) or dates.skipped_time(words[0]):
+            cure = "", ()
+        elif (
+            len(words) <= _MOST_MISSING_WORDS
+            and not is_grade
+            and (self.is_class or not set(words) & set(self.classes))
+        ):
+            # The flag replaces the usual words, so it must repeat those that the file uses.
+            cure = "missing", (*words, *sorted(self.reader.missing_words))
+            text += " If they are all labels, name the column with --nominal."
+        else:
+            cure = "ignore" if is_scattered and not self.is_class else "nominal", (name,)
+        self.notes.append(Note(name, text, *cure, self._place(int(misfits.argmax())), True))
+        return self._as("string" if is_scattered and not self.is_class else "nominal")
 
     def _as(self, kind: str) -> Typed:
         return replace(self.attribute, kind=kind), self.values

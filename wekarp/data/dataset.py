@@ -21,15 +21,19 @@ from wekarp.data.block import (
     to_table,
 )
 from wekarp.data.columns import typed
+from wekarp.data.description import describe
 from wekarp.data.learnable import class_doubt
 from wekarp.data.limits import Limit
 from wekarp.data.matching import Matcher
 from wekarp.data.memory import frames
 from wekarp.data.memory.arrays import table_for_fit
-from wekarp.data.notes import Note
+from wekarp.data.notes import Note, summary
+from wekarp.data.ranges import Ranges
 from wekarp.data.reading import USUAL, Reading, takes_reading
 from wekarp.data.sources import open_like, open_reader, path_of, split_name
 from wekarp.data.table import Table
+from wekarp.data.text import shown
+from wekarp.data.traps import find_traps, text_notes
 from wekarp.errors import DataError, WekarpWarning
 from wekarp.jvm import Header
 
@@ -80,7 +84,7 @@ class Dataset:
         self, X: Any, y: Any, *, weights: ArrayLike | None = None, relation: str = "data"
     ) -> None:
         self.table = table_for_fit(X, y, weights, relation, numeric=None)
-        self.is_class_guessed = is_numeric_dtype(pd.Series(y))
+        self.is_class_guessed = is_numeric_dtype(pd.Series(frames.from_other_library(y)))
 
     @classmethod
     def of_table(cls, table: Table, path: Path | None = None) -> "Dataset":
@@ -125,6 +129,23 @@ class Dataset:
         block = Block.of_table(self.table)
         return frames.to_frame(block.attributes, matrices.dense(block.values), datetimes=True)
 
+    def describe(self) -> pd.DataFrame:
+        """Return a row for each column, with the figures of WEKA's Preprocess tab.
+
+        Returns
+        -------
+        DataFrame
+            Its columns are type, missing, distinct, min, max, mean, std and note. The mean and the
+            deviation use the rows' weights. A note names a constant column or a trap, such as an
+            id, with the flag that settles it. ``attrs["flags"]`` has all those flags, and
+            ``attrs["repeated_rows"]`` counts the rows that equal an earlier one.
+        """
+        header = self.table.header
+        doubt = _class_doubt(self)
+        notes = [note for note in self.notes if not note.values and not note.is_fault]
+        notes += [Note(header.target.name, doubt[0].upper() + doubt[1:])] if doubt else []
+        return describe(self.table, [*_findings(self), *notes])
+
     def _repr_html_(self) -> str:
         rows = Dataset.of_table(self.table.take(np.arange(min(len(self), 10)))).to_frame()
         table = rows.to_html(max_cols=20, index=False)
@@ -141,6 +162,22 @@ class Dataset:
             f"<Dataset {self.relation!r}: {len(self):,} rows, {len(header.features):,} features, "
             f"class {header.target.name!r} {labels}>"
         )
+
+
+def _class_doubt(dataset: Dataset) -> str | None:
+    is_said = dataset.table.header.target.name in dataset.settled
+    return class_doubt(dataset.table, dataset.path, is_said, dataset.is_class_guessed)
+
+
+def _findings(dataset: Dataset) -> list[Note]:
+    """Return what must be settled before learning: faults, and then traps and ids that are text."""
+    faults = [note for note in dataset.notes if note.is_fault or note.values]
+    skipped = dataset.settled | {note.column for note in faults}
+    return [
+        *faults,
+        *find_traps(dataset.table, skipped),
+        *text_notes(dataset.table.header, skipped),
+    ]
 
 
 @takes_reading
@@ -191,8 +228,14 @@ def load(
     """
     dataset = as_found(source, max_values=max_values, **reading)
     name = dataset.path or "The data"
-    if faults := [note for note in dataset.notes if note.is_fault]:
-        raise DataError(faults[0].at(name))
+    if any(note.is_fault for note in dataset.notes):
+        raise DataError(
+            summary(
+                name,
+                _findings(dataset),
+                f" (the class is {shown(dataset.table.header.target.name)})",
+            )
+        )
     if not isinstance(source, Dataset):
         for note in dataset.notes:
             if not note.values:
@@ -241,18 +284,23 @@ def as_dataset(data: Any, **reading: Any) -> Dataset:
     name, table = dataset.path or "The data", dataset.table
     if not len(dataset):
         raise DataError(f"{name} has no data rows to learn from.")
-    if faults := [note for note in dataset.notes if note.values]:
-        raise DataError(faults[0].at(name))
-    if table.header.target.name not in dataset.settled and (doubt := class_doubt(table)):
+    if any(note.values for note in dataset.notes):
+        raise DataError(summary(name, _findings(dataset)))
+    if doubt := _class_doubt(dataset):
         warnings.warn(f"{name}: {doubt}", WekarpWarning, stacklevel=2)
+    table.traps = tuple(find_traps(table, dataset.settled))
+    if table.traps:
+        warnings.warn(summary(name, table.traps, most=5), WekarpWarning, stacklevel=2)
     return dataset
 
 
-def as_test_table(data: Any, header: Header, reading: Reading = USUAL) -> Table:
+def as_test_table(
+    data: Any, header: Header, reading: Reading = USUAL, ranges: Ranges | None = None
+) -> Table:
     """Return labelled test rows, matched to a training header by column name and by label."""
     reader = open_like(data, reading, header)
     source = path_of(data) or "The test data"
-    matcher = Matcher(header, reader, source, reading.missing, scored=True)
+    matcher = Matcher(header, reader, source, reading.missing, ranges, scored=True)
     reader.check_size()
     matched = (Block.of_table(matcher.match(block)) for block in reader.blocks(header))
     whole = join(matched, range(len(header.attributes)))

@@ -3,6 +3,7 @@
 WEKA itself compares nothing: the same labels declared in another order score 0% without an error.
 """
 
+import difflib
 import warnings
 from collections import Counter
 from collections.abc import Sequence
@@ -13,6 +14,7 @@ import numpy as np
 from wekarp.data import matrices, spelling
 from wekarp.data.block import Block, Floats, Reader, recode
 from wekarp.data.labels import as_labels
+from wekarp.data.ranges import RangeCheck, Ranges
 from wekarp.data.table import Table
 from wekarp.data.text import listed, shown
 from wekarp.errors import DataError, WekarpWarning
@@ -34,11 +36,12 @@ class Matcher:
         reader: Reader,
         source: object,
         missing: Sequence[str] | None = None,
+        ranges: Ranges | None = None,
         *,
         scored: bool,
     ) -> None:
         self._header, self._reader, self._source = header, reader, source
-        self._missing = missing
+        self._missing, self._ranges = missing, RangeCheck(header, ranges)
         self._unseen: dict[Attribute, Counter[str]] = {}
         self._wanted = (*header.features, header.target) if scored else header.features
         position_of = {name: position for position, name in enumerate(reader.names)}
@@ -74,6 +77,7 @@ class Matcher:
         if texts:
             attributes = tuple(texts.get(each.name, each) for each in header.attributes)
             header = replace(header, attributes=attributes)
+        self._ranges.add(features)
         return Table(header, features, target, block.weights, block.sparse)
 
     def warn(self) -> None:
@@ -82,10 +86,10 @@ class Matcher:
         messages = [
             f"the column {shown(attribute.name)} has labels that the training data lacks, such as "
             f"{listed(list(counts)[:_EXAMPLES])}. They count as missing ({counts.total():,} "
-            f"value{'s' * (counts.total() > 1)})."
+            f"value{'s' * (counts.total() > 1)}).{_nearly(list(counts), attribute.labels)}"
             for attribute, counts in self._unseen.items()
         ]
-        for message in messages:
+        for message in messages + self._ranges.messages({each.name for each in self._unseen}):
             warnings.warn(f"{self._source}: {message}", WekarpWarning, stacklevel=3)
 
     def _convert(self, block: Block, values: Floats, given: Attribute, wanted: Attribute) -> Floats:
@@ -123,9 +127,20 @@ class Matcher:
                 f"{self._source}: the class {shown(wanted.name)} has {listed(list(unseen))}, which "
                 f"the training data does not declare (it has {listed(wanted.labels)}). Spell the "
                 "labels alike, declare them in the training file, or leave those rows out."
+                + _nearly(list(unseen), wanted.labels)
             )
         if unseen:
             counts = self._unseen.setdefault(wanted, Counter())
             for label, count in unseen.items():  # A stream of new labels must not fill the memory.
                 counts[label if len(counts) <= _EXAMPLES else next(iter(counts))] += count
         return result
+
+
+def _nearly(unseen: list[str], trained: Sequence[str]) -> str:
+    """Name the training labels that some unseen ones nearly match."""
+    known = {spelling.loosely(label): label for label in trained}
+    return "".join(
+        f" Is {shown(label)} meant to be {shown(known[close])}?"
+        for label in unseen[:_EXAMPLES]
+        for close in difflib.get_close_matches(spelling.loosely(label), known, 1, 0.75)
+    )

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from wekarp.data import matrices, writing
 from wekarp.data.block import VALUES_PER_BLOCK, Floats, Reader, find_columns, join
 from wekarp.data.matching import Matcher
+from wekarp.data.ranges import Ranges
 from wekarp.data.reading import Reading
 from wekarp.data.sources import open_like, split_name
 from wekarp.data.table import Table
@@ -37,13 +38,14 @@ def predictions_text(
     ignored: Sequence[str],
     distributions: Callable[[Table, bool], Floats],
     delimiter: str,
+    ranges: Ranges | None = None,
 ) -> Iterator[str]:
     """Yield delimited text: row, any columns that the model does not use, predicted, p_LABEL.
 
     `distributions` is told whether to go on from its last call, so blocks act as one pass.
     """
     reader = open_like(path, reading, header, ignored)
-    matcher = Matcher(header, reader, path, reading.missing, scored=False)
+    matcher = Matcher(header, reader, path, reading.missing, ranges, scored=False)
     left_out = find_columns(reader.names, reading.ignore, "--ignore", path)
     carried = [at for at in _unused(reader, header) if at not in left_out]
     step = max(1, VALUES_PER_BLOCK // (len(header.classes) + 4))

@@ -82,7 +82,7 @@ def _open(
         return BlockReader.of_table(table)
     if (path := path_of(data)) is not None:
         return _open_file(path, reading, limit, trained_on, target)
-    if isinstance(data, pd.DataFrame | np.ndarray | list):
+    if isinstance(data := frames.from_other_library(data), pd.DataFrame | np.ndarray | list):
         return frames.FrameReader(frames.as_frame(data))
     if scipy.sparse.issparse(data):
         return BlockReader(frames.from_sparse(data, limit), declares_numbers=False)

@@ -10,6 +10,7 @@ from scipy.sparse import csr_array
 
 from wekarp.data import matrices
 from wekarp.data.limits import Limit
+from wekarp.data.notes import Note
 from wekarp.jvm import Header
 from wekarp.jvm.instances import (
     Floats,
@@ -49,6 +50,9 @@ class Table:
     Its features are a dense or sparse array, Instances that stay in the JVM, or a `View`. The flags
     `sparse` say which rows WEKA gets as sparse ones.
     """
+
+    traps: tuple[Note, ...] = ()
+    """Those of a whole data set, so that a refusal of its text can settle them too."""
 
     def __init__(
         self,

@@ -6,17 +6,19 @@ import numpy as np
 import pandas as pd
 from sklearn.utils.validation import check_array, column_or_1d
 
+from wekarp.data.memory.frames import from_other_library
 from wekarp.data.table import Table
 from wekarp.errors import DataError
 
 
 def has_names(X: Any) -> bool:
+    X = from_other_library(X)
     return isinstance(X, pd.DataFrame) and all(isinstance(name, str) for name in X.columns)
 
 
 def checked_features(X: Any, owner: Any, width: int | None = None) -> Any:
-    """Return a DataFrame as it is, and anything else as a two-dimensional array."""
-    if isinstance(X, pd.DataFrame):
+    """Return any library's frame as a DataFrame, and all else as a two-dimensional array."""
+    if isinstance(X := from_other_library(X), pd.DataFrame):
         return X
     checks = {"accept_sparse": "csr", "ensure_all_finite": False, "estimator": owner}
     array = check_array(X, dtype=None, **checks)
@@ -38,7 +40,7 @@ def checked_column(y: Any, owner: Any) -> "pd.Series[Any]":
         raise DataError(
             f"{type(owner).__name__} requires y to be passed, but the target y is None."
         )
-    if not isinstance(y, pd.Series | pd.Categorical):
+    if not isinstance(y := from_other_library(y), pd.Series | pd.Categorical):
         y = column_or_1d(y if isinstance(y, pd.DataFrame) else np.asarray(y), warn=True)
     column: pd.Series[Any] = pd.Series(y)
     return column

@@ -16,6 +16,7 @@ from wekarp.data.columns import typed
 from wekarp.data.limits import Limit
 from wekarp.data.matching import Matcher
 from wekarp.data.memory import frames
+from wekarp.data.ranges import Ranges
 from wekarp.data.spelling import trained_names
 from wekarp.data.table import Table
 from wekarp.errors import DataError
@@ -42,6 +43,7 @@ def table_for_fit(
 
     `numeric` says whether the class is a number; None leaves that to its values.
     """
+    y = frames.from_other_library(y)
     frame = None if issparse(X) else frames.as_frame(X)
     block = frames.from_sparse(X, Limit.of()) if frame is None else frames.from_frame(frame)
     found = _typed(replace(block, values=block.values.copy()) if reads_text else block, "X")
@@ -80,14 +82,19 @@ def _typed(
     return block
 
 
-def table_for_predict(X: Any, header: Header, missing: Sequence[str] | None = None) -> Table:
-    """Return rows with no class: a DataFrame matched by name and label, an array by position."""
+def table_for_predict(
+    X: Any, header: Header, ranges: Ranges | None = None, missing: Sequence[str] | None = None
+) -> Table:
+    """Return rows with no class: a DataFrame matched by name and label, an array by position.
+
+    `ranges` are the model's `training_ranges`, and `missing` is its table's `--missing`.
+    """
     if issparse(X) and not any(header.label_counts):
         block = frames.from_sparse(X, Limit.of())
         if infinity := block.first_infinity(range(len(block.attributes))):
             raise DataError(infinity.at("X"))
         return Table(header, block.values, np.full(len(block), np.nan), None, block.sparse)
-    X = matrices.dense(matrices.as_sparse(X)) if issparse(X) else X
+    X = matrices.dense(matrices.as_sparse(X)) if issparse(X) else frames.from_other_library(X)
     wanted, frame = [attribute.name for attribute in header.features], frames.as_frame(X)
     names = trained_names(frames.column_names(frame), wanted)
     is_frame = isinstance(X, pd.DataFrame)
@@ -100,7 +107,7 @@ def table_for_predict(X: Any, header: Header, missing: Sequence[str] | None = No
             raise DataError(f"X has {len(names)} features, but the model expects {len(wanted)}.")
         names = wanted
     reader = frames.FrameReader(frame.set_axis(names, axis=1))
-    matcher = Matcher(header, reader, "X", missing, scored=False)
+    matcher = Matcher(header, reader, "X", missing, ranges, scored=False)
     table = matcher.match(next(reader.blocks(header)))
     matcher.warn()
     return table

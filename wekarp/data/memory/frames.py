@@ -28,8 +28,37 @@ def default_names(count: int) -> list[str]:
     return [f"att{number}" for number in range(1, count + 1)]
 
 
+def from_other_library(data: Any) -> Any:
+    """Return a frame or a series of polars, pyarrow and their like in pandas; all else as it is."""
+    if isinstance(data, pd.DataFrame | pd.Series | np.ndarray | list):
+        return data
+    import narwhals
+
+    found = narwhals.from_native(data, pass_through=True, allow_series=True)
+    found = found.collect() if isinstance(found, narwhals.LazyFrame) else found
+    if isinstance(found, narwhals.DataFrame):
+        return pd.DataFrame({each.name: _series(each) for each in found.iter_columns()})
+    return _series(found) if isinstance(found, narwhals.Series) else data
+
+
+def _series(column: Any) -> "pd.Series[Any]":
+    """Convert a column of narwhals by hand, since its own `to_pandas` needs pyarrow."""
+    import narwhals
+
+    is_number = column.dtype.is_float() or column.dtype.is_integer()
+    values = column.to_numpy() if is_number else column.to_list()
+    if column.dtype in (narwhals.Categorical, narwhals.Enum):
+        # A Categorical of polars shares its categories with other columns, and declares none.
+        is_shared = column.dtype == narwhals.Categorical and column.implementation.is_polars()
+        values = pd.Categorical(
+            values, None if is_shared else column.cat.get_categories().to_list()
+        )
+    series: pd.Series[Any] = pd.Series(values, name=column.name or None)
+    return series
+
+
 def as_frame(data: Any) -> pd.DataFrame:
-    if isinstance(data, pd.DataFrame):
+    if isinstance(data := from_other_library(data), pd.DataFrame):
         return data
     array = np.asarray(data)
     if array.dtype.kind in "US" and not isinstance(data, np.ndarray):
