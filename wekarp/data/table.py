@@ -38,6 +38,7 @@ class Outline(NamedTuple):
     header: Header
     rows: int
     is_sparse: bool = False
+    traps: tuple[Note, ...] = ()
 
     def check_dense(self, who: str) -> None:
         if self.is_sparse:
@@ -100,7 +101,7 @@ class Table:
 
     @property
     def outline(self) -> Outline:
-        return Outline(self.header, len(self), self.is_sparse)
+        return Outline(self.header, len(self), self.is_sparse, self.traps)
 
     @cached_property
     def matrix(self) -> Matrix:
