@@ -18,7 +18,7 @@ def test_wekas_folds_say_that_they_ignore_groups():
 
 @pytest.mark.parametrize("y", [np.linspace(0, 1, 60), np.arange(60.0), [0.5, 1.5] * 30])
 def test_a_continuous_class_is_refused(y):
-    with pytest.raises(wekarp.DataError, match="is numeric, but classifiers need a nominal one"):
+    with pytest.raises(wekarp.DataError, match="is numeric, but IB1 needs a nominal one"):
         wekarp.evaluate("IB1", wekarp.Dataset(np.eye(60), y))
 
 

@@ -16,22 +16,24 @@ if TYPE_CHECKING:
         AdaptiveProjectionEnsemble,
         AutoEnsemble,
         RandomOracleEnsemble,
+        RandomOracleRegressor,
         RandomProjectionEnsemble,
+        RandomProjectionRegressor,
         TopFeaturesClassifier,
         t_test_scores,
     )
-    from wekarp.experiment.evaluation import Evaluation
     from wekarp.experiment.experimenter import compare
     from wekarp.experiment.explorer import evaluate
     from wekarp.experiment.sweeps import sweep
     from wekarp.jvm import configure_jvm
     from wekarp.learners.named import IB1, Bagging, NaiveBayes, RandomSubSpace
     from wekarp.learners.strings import from_scheme, to_scheme
-    from wekarp.learners.weka_classifier import WekaClassifier
+    from wekarp.learners.weka_classifier import WekaClassifier, WekaRegressor
     from wekarp.learners.weka_filter import WekaFilter
     from wekarp.models import load_model, save_model
     from wekarp.report import save_report
     from wekarp.results import Results, check, load_results, save_results
+    from wekarp.results.evaluation import Evaluation
     from wekarp.splits.kfold import WekaKFold
 
 __all__ = [
@@ -45,7 +47,9 @@ __all__ = [
     "JavaError",
     "NaiveBayes",
     "RandomOracleEnsemble",
+    "RandomOracleRegressor",
     "RandomProjectionEnsemble",
+    "RandomProjectionRegressor",
     "RandomSubSpace",
     "Results",
     "SchemeError",
@@ -53,6 +57,7 @@ __all__ = [
     "WekaClassifier",
     "WekaFilter",
     "WekaKFold",
+    "WekaRegressor",
     "WekarpError",
     "WekarpWarning",
     "__version__",
@@ -82,11 +87,13 @@ _HOMES = {
         "AdaptiveProjectionEnsemble",
         "AutoEnsemble",
         "RandomOracleEnsemble",
+        "RandomOracleRegressor",
         "RandomProjectionEnsemble",
+        "RandomProjectionRegressor",
         "TopFeaturesClassifier",
         "t_test_scores",
     ),
-    "experiment.evaluation": ("Evaluation",),
+    "results.evaluation": ("Evaluation",),
     "experiment.experimenter": ("compare",),
     "experiment.explorer": ("evaluate",),
     "splits.kfold": ("WekaKFold",),
@@ -94,7 +101,7 @@ _HOMES = {
     "report": ("save_report",),
     "jvm": ("configure_jvm",),
     "learners.named": ("IB1", "Bagging", "NaiveBayes", "RandomSubSpace"),
-    "learners.weka_classifier": ("WekaClassifier",),
+    "learners.weka_classifier": ("WekaClassifier", "WekaRegressor"),
     "learners.weka_filter": ("WekaFilter",),
     "models": ("load_model", "save_model"),
     "results": ("Results", "check", "load_results", "save_results"),

@@ -189,8 +189,8 @@ def test_leave_one_out_warns_and_can_be_pooled(cli, tmp_path):
         assert list(results.means(metric, pooled=True).iloc[0]) == pytest.approx(expected, abs=6e-4)
     assert "undefined in" in str(caught[1].message)
     assert "0.17" in cli("report", tmp_path, "--metric", "kappa", "--pooled").out
-    with pytest.raises(DataError, match="cannot be pooled"):
-        results.means("auc", pooled=True)
+    area = wekarp.evaluate("J48", IMBALANCED, folds=60).per_class["roc_area"].iloc[0]
+    assert results.means("auc", pooled=True).iloc[0, 1] == pytest.approx(area)
     assert cli("report", tmp_path, "--metric", "f1", "--positive", "nope").status == 2
 
 

@@ -17,7 +17,7 @@ from support import ARFF
 
 import wekarp
 from wekarp.ensembles import auto_ensemble
-from wekarp.learners.base import Learner, table_of
+from wekarp.learners.base import Learner, Regressor, table_of
 from wekarp.learners.core import distributions
 
 SMALL = {"n_estimators": 3, "n_candidates": 3}
@@ -34,7 +34,8 @@ KINDS = [
     for kind in (getattr(wekarp, name) for name in wekarp.__all__)
     if isinstance(kind, type) and issubclass(kind, Learner)
 ]
-ESTIMATORS = [small(kind) for kind in KINDS]
+REGRESSORS = [small(kind) for kind in KINDS if issubclass(kind, Regressor)]
+ESTIMATORS = [small(kind) for kind in KINDS if not issubclass(kind, Regressor)]
 
 WEIGHTS = "to a method that samples or ranks, a weight is not that many rows"
 EXCEPTIONS = {
@@ -57,7 +58,7 @@ def small_auto_ensemble(monkeypatch):
     monkeypatch.setattr(auto_ensemble, "AdaptiveProjectionEnsemble", neighbours)
 
 
-@parametrize_with_checks(ESTIMATORS, expected_failed_checks=exceptions)
+@parametrize_with_checks(ESTIMATORS + REGRESSORS, expected_failed_checks=exceptions)
 def test_common_checks(estimator, check):
     check(estimator)
 
@@ -71,11 +72,11 @@ def labor():
 def test_docstring_lists_the_parameters_and_attributes(kind, labor):
     sections = dict(re.findall(r"(\w+)\n    -+\n(.*?)(?=\n\n    \w|\Z)", kind.__doc__, re.DOTALL))
     parameters, attributes = (
-        re.findall(r"^\s*(\w+) : ", sections[name], re.MULTILINE)
+        ", ".join(re.findall(r"^ {4}(\w[\w, ]*) :", sections[name], re.MULTILINE)).split(", ")
         for name in ("Parameters", "Attributes")
     )
     assert parameters == list(inspect.signature(kind).parameters)
-    fitted = small(kind).fit(labor.X, labor.y)
+    fitted = small(kind).fit(labor.X, labor.y.cat.codes)
     assert [name for name in attributes if not hasattr(fitted, name)] == []
 
 
@@ -163,5 +164,5 @@ def test_no_seed_means_a_fresh_one_that_the_scheme_records(labor):
 
 
 def test_a_classifier_that_cannot_take_the_data_says_so(labor):
-    with pytest.raises(wekarp.DataError, match="Cannot handle"):
+    with pytest.raises(wekarp.DataError, match="cannot handle the labels"):
         wekarp.WekaClassifier("LinearRegression").fit(labor.X, labor.y)

@@ -8,8 +8,8 @@ from pandas.testing import assert_frame_equal
 from support import ARFF, SAMPLES
 
 import wekarp
+from wekarp.results.store import STORE_FILE, Store
 from wekarp.running import recipes, runner
-from wekarp.running.store import STORE_FILE, Store
 
 IRIS, WINE = ARFF / "iris.arff", ARFF / "wine.arff"
 
@@ -119,7 +119,7 @@ def test_a_folder_in_use_is_refused(cli, tmp_path):
 def test_a_newer_or_damaged_store_is_left_alone(cli, tmp_path):
     path = tmp_path / STORE_FILE
     with closing(sqlite3.connect(path)) as database:
-        database.execute("PRAGMA user_version = 2")
+        database.execute("PRAGMA user_version = 3")
     assert "Upgrade wekarp" in cli("compare", IRIS, "-W", "ZeroR", "-o", tmp_path).err
     path.write_text("not a database" * 100)
     assert "is damaged" in cli("compare", IRIS, "-W", "ZeroR", "-o", tmp_path).err

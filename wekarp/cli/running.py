@@ -11,6 +11,27 @@ if TYPE_CHECKING:
 
 PARTLY_FAILED = 1
 
+
+def _marked(folder: Path | None) -> Path | None:
+    """From now on, whatever stops the command, the folder's old results cannot pass for new."""
+    if folder is not None:
+        from wekarp.results.folder import mark_unfinished
+
+        mark_unfinished(folder)
+    return folder
+
+
+Groups = Annotated[
+    str | None,
+    typer.Option(metavar="COLUMN", help="Keep the rows that share this value in one fold."),
+]
+Cost = Annotated[
+    str | None,
+    typer.Option(
+        metavar="MATRIX_OR_FILE",
+        help='Also give the total and average cost, by "[0 1; 5 0]" or the Explorer\'s file.',
+    ),
+]
 Folds = Annotated[
     int | None,
     typer.Option(metavar="N", help="Cross-validate with this many folds.  [default: 10]"),
@@ -28,6 +49,7 @@ Output = Annotated[
         "--output",
         "-o",
         metavar="DIR",
+        callback=_marked,
         help="Save the results here. Folds are stored as they finish, and are not run again.",
     ),
 ]

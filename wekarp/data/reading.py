@@ -1,8 +1,10 @@
 """What the user says about a table that its file cannot say itself."""
 
 import inspect
+import shlex
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, fields, replace
+from numbers import Integral
 from typing import Any, TypeVar
 
 from wekarp.data.labels import label_text
@@ -48,6 +50,18 @@ class Reading:
     def said(self) -> dict[str, Any]:
         """Return the keywords that were given."""
         return {name: value for name, value in vars(self).items() if value is not None}
+
+    def flags(self) -> str:
+        """Return the same as flags to paste into a shell."""
+        words = []
+        for name, value in self.said().items():
+            if isinstance(value, bool):
+                words.append(f"--{'' if value else 'no-'}{name}")
+                continue
+            for each in [value] if isinstance(value, str | Integral) else value:
+                text = {-1: "last"}.get(each, each + 1) if isinstance(each, int) else each
+                words += ["--class" if name == "target" else f"--{name}", str(text)]
+        return shlex.join(words)
 
     def of_cells(self) -> "Reading":
         """Return what it says of how cells are written, which holds for test rows too."""

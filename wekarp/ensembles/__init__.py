@@ -2,16 +2,7 @@
 
 from wekarp.ensembles.adaptive_ensemble import AdaptiveProjectionEnsemble
 from wekarp.ensembles.auto_ensemble import AutoEnsemble
-from wekarp.ensembles.oracle_ensemble import RandomOracleEnsemble
-from wekarp.ensembles.projection_ensemble import RandomProjectionEnsemble
+from wekarp.ensembles.oracle_ensemble import RandomOracleEnsemble, RandomOracleRegressor
+from wekarp.ensembles.projection_ensemble import RandomProjectionEnsemble, RandomProjectionRegressor
 from wekarp.ensembles.top_features import TopFeaturesClassifier
 from wekarp.steps.ranking import t_test_scores
-
-__all__ = [
-    "AdaptiveProjectionEnsemble",
-    "AutoEnsemble",
-    "RandomOracleEnsemble",
-    "RandomProjectionEnsemble",
-    "TopFeaturesClassifier",
-    "t_test_scores",
-]

@@ -13,7 +13,7 @@ from wekarp.ensembles.meta import VOTING, ProjectingEnsemble
 from wekarp.ensembles.validation import ShareTrial, Trial, sample_size
 from wekarp.jvm.instances import Floats
 from wekarp.jvm.random import JavaRandom
-from wekarp.learners.base import Learner
+from wekarp.learners.base import Classifier, Learner
 from wekarp.learners.core import (
     State,
     fit_table,
@@ -25,7 +25,7 @@ from wekarp.steps.projections import Projection
 from wekarp.steps.scalings import Summary
 
 
-class AdaptiveProjectionEnsemble(ProjectingEnsemble):
+class AdaptiveProjectionEnsemble(ProjectingEnsemble, Classifier):
     """An ensemble whose members each keep the best of several random projections.
 
     Candidates differ in scaling, in kind, and in how many and which columns they use. Later
@@ -175,6 +175,15 @@ class AdaptiveProjectionEnsemble(ProjectingEnsemble):
         scalings = [winner["scaling"] for winner in self.winners_]
         scaled = {scaling: self.summary_.scaled(table, scaling) for scaling in set(scalings)}
         return [scaled[scaling] for scaling in scalings]
+
+    def _is_for_numbers(self) -> bool:
+        return False
+
+    def _instead_for_numbers(self) -> str:
+        return "RandomProjectionEnsemble -W IBk"
+
+    def _chosen(self) -> dict[str, Any]:
+        return {"sample_percent": self.sample_percent_}
 
     def _state(self) -> State:
         return super()._state() | {

@@ -20,7 +20,7 @@ from wekarp.jvm.instances import Floats
 from wekarp.jvm.options import join_options
 from wekarp.jvm.projections import nearest_labels
 from wekarp.jvm.random import JavaRandom
-from wekarp.learners.base import Learner
+from wekarp.learners.base import Classifier, Learner
 from wekarp.learners.core import (
     State,
     distributions,
@@ -42,7 +42,7 @@ _MOST_VALUES = 2**23
 _FEWEST_COLUMNS = 500
 
 
-class AutoEnsemble(Ensemble):
+class AutoEnsemble(Ensemble, Classifier):
     """The ensemble to pick for the best answer, with no option to set.
 
     It averages the probabilities of nearest neighbours, three kinds of tree and a linear model.
@@ -199,6 +199,15 @@ class AutoEnsemble(Ensemble):
 
     def _ballot(self, shares: Floats) -> Floats:
         return shares
+
+    def _is_for_numbers(self) -> bool:
+        return False
+
+    def _instead_for_numbers(self) -> str:
+        return "RandomForest"
+
+    def _chosen(self) -> dict[str, Any]:
+        return {f"weight of {each['kind']}": each["weight"] for each in self.mixture_}
 
     def _state(self) -> State:
         steps = [step and [step.matrix, step.columns] for step in self.steps_]

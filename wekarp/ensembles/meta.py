@@ -1,20 +1,23 @@
 """What the Python meta-classifiers share: a base, a configuration string, and the vote."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 
 from wekarp.data.table import Outline, Table
+from wekarp.errors import SchemeError
 from wekarp.jvm import in_threads
 from wekarp.jvm.answers import Answers
 from wekarp.jvm.instances import Floats
 from wekarp.jvm.options import join_options
 from wekarp.jvm.random import JavaRandom
-from wekarp.learners.base import Learner
+from wekarp.learners.base import Classifier, Learner
 from wekarp.learners.core import (
     answers,
     check_data,
+    chosen,
     distributions,
     option_words,
     scheme_key,
@@ -47,6 +50,11 @@ class MetaLearner(Learner):
         super()._check_data(outline)
         check_data(self._base(), self._base_outline(outline))
 
+    def _is_for_numbers(self) -> bool:
+        with suppress(SchemeError):  # scikit-learn asks this before any parameter is checked.
+            return self.estimator is not None and self._base()._is_for_numbers()  # noqa: SLF001
+        return False
+
     def _base_outline(self, outline: Outline) -> Outline:
         """Return the shape of the data that the base will be given, or refuse the data."""
         raise NotImplementedError
@@ -58,7 +66,7 @@ class MetaLearner(Learner):
         return SchemeKey(entry_of(self).weka_class, f"{own} -- {options}" if options else own, "1")
 
 
-class Selection(MetaLearner):
+class Selection(MetaLearner, Classifier):
     """A meta-classifier that changes the columns, and leaves the answer to its base."""
 
     estimator_: Learner
@@ -69,12 +77,15 @@ class Selection(MetaLearner):
     def _distributions(self, table: Table, resume: bool) -> Floats:
         return distributions(self.estimator_, self._selected(table), resume)
 
+    def _chosen(self) -> dict[str, Any]:
+        return chosen(self.estimator_)
+
     def _answers(self, table: Table) -> Answers:
         return answers(self.estimator_, self._selected(table))
 
 
 class Ensemble(MetaLearner):
-    """A meta-classifier whose members vote."""
+    """A meta-classifier whose members vote or, for a numeric class, are averaged."""
 
     n_estimators: int
     voting: str
@@ -105,6 +116,8 @@ class Ensemble(MetaLearner):
         return shares if self.voting == "average" else votes(shares)
 
     def _distributions(self, table: Table, resume: bool) -> Floats:
+        if table.header.is_numeric:
+            return _mean(self._member_distributions(table, resume), len(table))
         tally = np.zeros((len(table), len(table.header.classes)))
         for shares in self._member_distributions(table, resume):
             tally += self._ballot(shares)
@@ -133,6 +146,15 @@ class ProjectingEnsemble(Ensemble):
             return distributions(self.estimators_[at], projected, resume)
 
         return self._each(answer, range(len(inputs)))
+
+
+def _mean(members: Iterable[Floats], rows: int) -> Floats:
+    """Average in the members' order, leaving out any that give no number."""
+    sums, counts = np.zeros((2, rows, 1))
+    for numbers in members:
+        sums += np.where(np.isnan(numbers), 0, numbers)
+        counts += ~np.isnan(numbers)
+    return np.asarray(sums / np.where(counts > 0, counts, np.nan))
 
 
 def votes(shares: Floats) -> Floats:

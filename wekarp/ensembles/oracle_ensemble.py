@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from wekarp.data.table import Outline, Table
 from wekarp.ensembles.meta import VOTING, Ensemble, normalised
 from wekarp.jvm.instances import Floats
-from wekarp.learners.base import Learner
+from wekarp.learners.base import Classifier, Learner, Regressor
 from wekarp.learners.core import (
     State,
     distributions,
@@ -23,10 +23,96 @@ from wekarp.steps.oracles import KINDS, Oracle, draw_oracle
 from wekarp.steps.plugins import OwnOracle
 from wekarp.steps.scalings import Scaling
 
-_ORACLE = or_plug_in(one_of(*KINDS, "mixed"), "an object with fit and predict", "fit", "predict")
+_CUTS = or_plug_in(one_of(*KINDS, "mixed"), "an object with fit and predict", "fit", "predict")
+_ORACLE = Option("oracle", "-O", _CUTS)
 
 
-class RandomOracleEnsemble(Ensemble):
+class _Oracles(Ensemble):
+    """What the classifier and the regressor share."""
+
+    oracle: Any
+
+    @property
+    def oracles_(self) -> list[Any]:
+        return [cut.oracle if isinstance(cut, OwnOracle) else cut for cut in self.cuts_]
+
+    def _base_outline(self, outline: Outline) -> Outline:
+        if not isinstance(self.oracle, str):
+            check_indicators(outline)
+        outline.check_dense(type(self).__name__)
+        return outline
+
+    def _learn(self, table: Table) -> None:
+        rows, is_own = table.labelled(), not isinstance(self.oracle, str)
+        self.scaling_ = Scaling.fit(rows) if is_own else Scaling.as_ib1(rows)
+        space = self._space(rows)
+        members = self._seeded_bases()
+
+        def fit(at: int) -> tuple[Oracle | OwnOracle | None, list[Learner]]:
+            base, random = members[at]
+            cut: Oracle | OwnOracle | None = (
+                OwnOracle.fit(self.oracle, space, random.seed())
+                if is_own
+                else draw_oracle(self.oracle, random, *space)
+            )
+            sides = _sides(cut, space, len(rows))
+            if not all(map(len, sides)):
+                cut, sides = None, _sides(None, space, len(rows))
+            return cut, [_fit_side(base, rows.take(side)) for side in sides]
+
+        fitted = list(self._each(fit, range(len(members))))
+        self.cuts_ = [cut for cut, _ in fitted]
+        self.estimators_ = [classifiers for _, classifiers in fitted]
+        # It answers for rows that a user's oracle sends to a region with no training rows.
+        self.fallback_ = _fit_side(members[0][0], rows) if is_own else None
+
+    def _space(self, rows: Table) -> Any:
+        """Return the rows as the oracles measure them."""
+        if self.scaling_.mean is not None:
+            return self.scaling_.apply(rows)
+        nominal = np.array(rows.header.label_counts) > 0
+        # Features by rows is the layout in which distances are summed in order.
+        return np.ascontiguousarray(self.scaling_.values(rows).T), nominal
+
+    def _member_distributions(self, table: Table, resume: bool = False) -> Iterable[Floats]:
+        space = self._space(table)
+        elsewhere = np.empty((len(table), len(table.header.classes) or 1))
+        if self.fallback_ is not None:
+            elsewhere = _among_seen(self.fallback_, table, resume)
+
+        def answer(at: int) -> Floats:
+            shares, sides = elsewhere.copy(), _sides(self.cuts_[at], space, len(table))
+            for side, classifier in zip(sides, self.estimators_[at], strict=True):
+                # Even a side with no rows is asked, so that it goes back to its fitted state.
+                shares[side] = _among_seen(classifier, table.take(side), resume)
+            return shares
+
+        return self._each(answer, range(len(self.cuts_)))
+
+    def _state(self) -> State:
+        names = {kind: name for name, kind in KINDS.items()}
+        oracles = [each and [names[type(each)], asdict(each)] for each in self.oracles_]
+        nominal = np.array(self.header_.label_counts) > 0
+        scale = {"low": self.scaling_.shift, "span": self.scaling_.spread, "nominal": nominal}
+        return super()._state() | {"oracles": oracles, "scale": scale}
+
+    def _restore(self, state: State) -> None:
+        super()._restore(state)
+        self.fallback_ = None
+        self.cuts_ = [each and KINDS[each[0]](**each[1]) for each in state["oracles"]]
+        self.scaling_ = Scaling(None, state["scale"]["low"], state["scale"]["span"])
+
+    def model_text(self) -> str:
+        cut = sum(len(classifiers) > 1 for classifiers in self.estimators_)
+        how = f"in two ({self.oracle} oracles)"
+        if not isinstance(self.oracle, str):
+            how = f"into up to {max(map(len, self.estimators_))} ({type(self.oracle).__name__})"
+        return (
+            f"Random oracle ensemble: {len(self.cuts_)} members, of which {cut} cut the rows {how}"
+        )
+
+
+class RandomOracleEnsemble(_Oracles, Classifier):
     """An ensemble whose members each cut the rows in two at random, and learn each side apart.
 
     Parameters
@@ -81,7 +167,7 @@ class RandomOracleEnsemble(Ensemble):
     """
 
     _default_base = "NaiveBayes"
-    _options = (MEMBERS, Option("oracle", "-O", _ORACLE), VOTING, SEED)
+    _options = (MEMBERS, _ORACLE, VOTING, SEED)
 
     def __init__(
         self,
@@ -100,84 +186,50 @@ class RandomOracleEnsemble(Ensemble):
         self.random_state = random_state
         self.n_jobs = n_jobs
 
-    @property
-    def oracles_(self) -> list[Any]:
-        return [cut.oracle if isinstance(cut, OwnOracle) else cut for cut in self.cuts_]
 
-    def _base_outline(self, outline: Outline) -> Outline:
-        if not isinstance(self.oracle, str):
-            check_indicators(outline)
-        outline.check_dense(type(self).__name__)
-        return outline
+class RandomOracleRegressor(Regressor, _Oracles):
+    """The mean of members that each cut the rows in two at random, and learn each side apart.
 
-    def _learn(self, table: Table) -> None:
-        rows, is_own = table.labelled(), not isinstance(self.oracle, str)
-        self.scaling_ = Scaling.fit(rows) if is_own else Scaling.as_ib1(rows)
-        space = self._space(rows)
-        members = self._seeded_bases()
+    It draws the same cuts as `RandomOracleEnsemble`, and has that configuration string.
 
-        def fit(at: int) -> tuple[Oracle | OwnOracle | None, list[Learner]]:
-            base, random = members[at]
-            cut: Oracle | OwnOracle | None = (
-                OwnOracle.fit(self.oracle, space, random.seed())
-                if is_own
-                else draw_oracle(self.oracle, random, *space)
-            )
-            sides = _sides(cut, space, len(rows))
-            if not all(map(len, sides)):
-                cut, sides = None, _sides(None, space, len(rows))
-            return cut, [_fit_side(base, rows.take(side)) for side in sides]
+    Parameters
+    ----------
+    estimator : estimator, optional
+        The base: a configuration string, or any library's regressor. The default is WEKA's REPTree.
+    n_estimators, oracle, random_state, n_jobs :
+        As in `RandomOracleEnsemble`.
 
-        fitted = list(self._each(fit, range(len(members))))
-        self.cuts_ = [cut for cut, _ in fitted]
-        self.estimators_ = [classifiers for _, classifiers in fitted]
-        # It answers for rows that a user's oracle sends to a region with no training rows.
-        self.fallback_ = _fit_side(members[0][0], rows) if is_own else None
+    Attributes
+    ----------
+    estimators_ : list of list of estimators
+        Each member's regressor for each region.
+    oracles_ : list
+        Each member's oracle, or None where that made no cut.
 
-    def _space(self, rows: Table) -> Any:
-        """Return the rows as the oracles measure them."""
-        if self.scaling_.mean is not None:
-            return self.scaling_.apply(rows)
-        nominal = np.array(rows.header.label_counts) > 0
-        # Features by rows is the layout in which distances are summed in order.
-        return np.ascontiguousarray(self.scaling_.values(rows).T), nominal
+    Examples
+    --------
+    >>> X = [[0, 0], [1, 0], [0, 1], [9, 9], [8, 9], [9, 8]]
+    >>> RandomOracleRegressor("IBk").fit(X, [1.0, 1.0, 1.0, 7.5, 7.5, 7.5]).predict([[8, 8]])
+    array([7.5])
+    """
 
-    def _member_distributions(self, table: Table, resume: bool = False) -> Iterable[Floats]:
-        space = self._space(table)
-        elsewhere = np.empty((len(table), len(table.header.classes)))
-        if self.fallback_ is not None:
-            elsewhere = _among_seen(self.fallback_, table, resume)
+    _default_base = "REPTree"
+    _options = (MEMBERS, _ORACLE, SEED)
 
-        def answer(at: int) -> Floats:
-            shares, sides = elsewhere.copy(), _sides(self.cuts_[at], space, len(table))
-            for side, classifier in zip(sides, self.estimators_[at], strict=True):
-                # Even a side with no rows is asked, so that it goes back to its fitted state.
-                shares[side] = _among_seen(classifier, table.take(side), resume)
-            return shares
-
-        return self._each(answer, range(len(self.cuts_)))
-
-    def _state(self) -> State:
-        names = {kind: name for name, kind in KINDS.items()}
-        oracles = [each and [names[type(each)], asdict(each)] for each in self.oracles_]
-        nominal = np.array(self.header_.label_counts) > 0
-        scale = {"low": self.scaling_.shift, "span": self.scaling_.spread, "nominal": nominal}
-        return super()._state() | {"oracles": oracles, "scale": scale}
-
-    def _restore(self, state: State) -> None:
-        super()._restore(state)
-        self.fallback_ = None
-        self.cuts_ = [each and KINDS[each[0]](**each[1]) for each in state["oracles"]]
-        self.scaling_ = Scaling(None, state["scale"]["low"], state["scale"]["span"])
-
-    def model_text(self) -> str:
-        cut = sum(len(classifiers) > 1 for classifiers in self.estimators_)
-        how = f"in two ({self.oracle} oracles)"
-        if not isinstance(self.oracle, str):
-            how = f"into up to {max(map(len, self.estimators_))} ({type(self.oracle).__name__})"
-        return (
-            f"Random oracle ensemble: {len(self.cuts_)} members, of which {cut} cut the rows {how}"
-        )
+    def __init__(
+        self,
+        estimator: Any = None,
+        *,
+        n_estimators: int = 10,
+        oracle: Any = "linear",
+        random_state: int | None = 1,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.estimator = estimator
+        self.n_estimators = n_estimators
+        self.oracle = oracle
+        self.random_state = random_state
+        self.n_jobs = n_jobs
 
 
 def _sides(cut: Oracle | OwnOracle | None, space: Any, count: int) -> list[NDArray[np.intp]]:
@@ -200,6 +252,8 @@ def _fit_side(base: Learner, side: Table) -> Learner:
 def _among_seen(side: Learner, rows: Table, resume: bool) -> Floats:
     """Keep the classes that a side has seen. If that leaves nothing, take its commonest."""
     shares = distributions(side, rows, resume)
+    if rows.header.is_numeric:
+        return shares
     kept = np.where((side.class_counts_ > 0) & (shares > 0), shares, 0)
     kept[~kept.any(axis=1), side.class_counts_.argmax()] = 1
     return normalised(kept)

@@ -3,14 +3,14 @@
 import math
 import warnings
 from dataclasses import asdict
-from typing import Any
+from typing import Any, ClassVar
 
 from wekarp.data.limits import Limit
 from wekarp.data.table import Outline, Table
 from wekarp.ensembles.meta import VOTING, ProjectingEnsemble
 from wekarp.errors import SchemeError, WekarpWarning
 from wekarp.jvm.random import JavaRandom
-from wekarp.learners.base import Learner
+from wekarp.learners.base import Classifier, Learner, Regressor
 from wekarp.learners.core import (
     State,
     fit_table,
@@ -38,72 +38,16 @@ _TRANSFORMER = or_plug_in(
 )
 
 
-class RandomProjectionEnsemble(ProjectingEnsemble):
-    """An ensemble whose members each learn from a random projection of the rows.
+class _Projections(ProjectingEnsemble):
+    """What the classifier and the regressor share."""
 
-    Parameters
-    ----------
-    estimator : estimator, optional
-        The base: a wekarp or scikit-learn classifier. The default is `IB1`.
-    n_estimators : int, default=10
-        The number of members.
-    percent : float, default=50
-        The projections' dimension, as a percentage of the features, rounded down but at least 1.
-    n_components : int or "auto", optional
-        Their dimension as a number, which overrides `percent`. "auto" is the Johnson-Lindenstrauss
-        dimension for the training rows at a distortion of 0.5, and at most what `percent` gives.
-    distribution : {"gaussian", "bernoulli", "sparse", "achlioptas"}, default="gaussian"
-        The matrices' entries. The first two, normal or 1 and -1, fill a matrix whose columns are
-        then scaled to unit length. "achlioptas" fills a third of it, and "sparse" one entry in the
-        square root of the number of columns.
-    scale : {"none", "minmax", "standard"}, default="none"
-        How features are scaled, by the training rows, before projecting. The paper does not
-        scale, which lets a feature of large values drown the others.
-    voting : {"majority", "average"}, default="majority"
-        Whether to count the members' votes or to average their probabilities.
-    random_state : int or None, default=1
-        The seed of the matrices and of a random base; None draws a fresh one.
-    projection : transformer, optional
-        Any scikit-learn transformer, in place of the random matrix. Each member fits a reseeded
-        clone of it to the training rows, after `scale`.
-    n_jobs : int, optional
-        The number of threads, or -1 for one on each core. It changes no answer.
-
-    Attributes
-    ----------
-    estimators_ : list of estimators
-        The fitted members.
-    components_ : list of ndarray of shape (n_components, n_columns)
-        Each member's matrix, drawn on request; a scipy sparse array if the distribution is sparse.
-        A nominal feature has a column for each of its labels.
-    projections_ : list
-        Each member's fitted transformer or, by default, its matrix.
-    classes_ : ndarray
-        The sorted labels that occur.
-
-    See Also
-    --------
-    AdaptiveProjectionEnsemble : Chooses its projections by their error on the training rows.
-
-    Notes
-    -----
-    A missing value becomes the training mean before it is projected.
-
-    References
-    ----------
-    A. Schclar and L. Rokach, "Random Projection Ensemble Classifiers", ICEIS 2009.
-
-    Examples
-    --------
-    >>> X = [[0, 0, 0, 0], [1, 0, 1, 0], [9, 9, 9, 9], [8, 9, 8, 9]]
-    >>> model = RandomProjectionEnsemble().fit(X, list("aabb"))
-    >>> model.components_[0].shape, model.predict([[9, 8, 9, 8]])[0]
-    ((2, 4), 'b')
-    """
-
-    _default_base = "IB1"
     _folds_share_most_work = True
-    _options = (
+    percent: float
+    n_components: int | str | None
+    distribution: str
+    scale: str
+    projection: Any
+    _options: ClassVar[tuple[Option, ...]] = (
         MEMBERS,
         Option("percent", "-P", PERCENT, overridden_by="n_components"),
         Option("n_components", "-N", or_else(or_else(COUNT, "auto"), None)),
@@ -113,31 +57,6 @@ class RandomProjectionEnsemble(ProjectingEnsemble):
         SEED,
         Option("projection", "", _TRANSFORMER),
     )
-
-    def __init__(
-        self,
-        estimator: Any = None,
-        *,
-        n_estimators: int = 10,
-        percent: float = 50,
-        n_components: int | str | None = None,
-        distribution: str = "gaussian",
-        scale: str = "none",
-        voting: str = "majority",
-        random_state: int | None = 1,
-        projection: Any = None,
-        n_jobs: int | None = None,
-    ) -> None:
-        self.estimator = estimator
-        self.n_estimators = n_estimators
-        self.percent = percent
-        self.n_components = n_components
-        self.distribution = distribution
-        self.scale = scale
-        self.voting = voting
-        self.random_state = random_state
-        self.n_jobs = n_jobs
-        self.projection = projection
 
     @property
     def projections_(self) -> list[Any]:
@@ -231,3 +150,149 @@ class RandomProjectionEnsemble(ProjectingEnsemble):
             f"Random projection ensemble: {len(self.estimators_)} members, each projecting "
             f"{inputs} columns to {outputs}"
         )
+
+
+class RandomProjectionEnsemble(_Projections, Classifier):
+    """An ensemble whose members each learn from a random projection of the rows.
+
+    Parameters
+    ----------
+    estimator : estimator, optional
+        The base: a wekarp or scikit-learn classifier. The default is `IB1`.
+    n_estimators : int, default=10
+        The number of members.
+    percent : float, default=50
+        The projections' dimension, as a percentage of the features, rounded down but at least 1.
+    n_components : int or "auto", optional
+        Their dimension as a number, which overrides `percent`. "auto" is the Johnson-Lindenstrauss
+        dimension for the training rows at a distortion of 0.5, and at most what `percent` gives.
+    distribution : {"gaussian", "bernoulli", "sparse", "achlioptas"}, default="gaussian"
+        The matrices' entries. The first two, normal or 1 and -1, fill a matrix whose columns are
+        then scaled to unit length. "achlioptas" fills a third of it, and "sparse" one entry in the
+        square root of the number of columns.
+    scale : {"none", "minmax", "standard"}, default="none"
+        How features are scaled, by the training rows, before projecting. The paper does not
+        scale, which lets a feature of large values drown the others.
+    voting : {"majority", "average"}, default="majority"
+        Whether to count the members' votes or to average their probabilities.
+    random_state : int or None, default=1
+        The seed of the matrices and of a random base; None draws a fresh one.
+    projection : transformer, optional
+        Any scikit-learn transformer, in place of the random matrix. Each member fits a reseeded
+        clone of it to the training rows, after `scale`.
+    n_jobs : int, optional
+        The number of threads, or -1 for one on each core. It changes no answer.
+
+    Attributes
+    ----------
+    estimators_ : list of estimators
+        The fitted members.
+    components_ : list of ndarray of shape (n_components, n_columns)
+        Each member's matrix, drawn on request; a scipy sparse array if the distribution is sparse.
+        A nominal feature has a column for each of its labels.
+    projections_ : list
+        Each member's fitted transformer or, by default, its matrix.
+    classes_ : ndarray
+        The sorted labels that occur.
+
+    See Also
+    --------
+    AdaptiveProjectionEnsemble : Chooses its projections by their error on the training rows.
+
+    Notes
+    -----
+    A missing value becomes the training mean before it is projected.
+
+    References
+    ----------
+    A. Schclar and L. Rokach, "Random Projection Ensemble Classifiers", ICEIS 2009.
+
+    Examples
+    --------
+    >>> X = [[0, 0, 0, 0], [1, 0, 1, 0], [9, 9, 9, 9], [8, 9, 8, 9]]
+    >>> model = RandomProjectionEnsemble().fit(X, list("aabb"))
+    >>> model.components_[0].shape, model.predict([[9, 8, 9, 8]])[0]
+    ((2, 4), 'b')
+    """
+
+    _default_base = "IB1"
+
+    def __init__(
+        self,
+        estimator: Any = None,
+        *,
+        n_estimators: int = 10,
+        percent: float = 50,
+        n_components: int | str | None = None,
+        distribution: str = "gaussian",
+        scale: str = "none",
+        voting: str = "majority",
+        random_state: int | None = 1,
+        projection: Any = None,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.estimator = estimator
+        self.n_estimators = n_estimators
+        self.percent = percent
+        self.n_components = n_components
+        self.distribution = distribution
+        self.scale = scale
+        self.voting = voting
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+        self.projection = projection
+
+
+class RandomProjectionRegressor(Regressor, _Projections):
+    """The mean of regressors that each learn from a random projection of the rows.
+
+    It draws the same matrices as `RandomProjectionEnsemble`, and has that configuration string.
+
+    Parameters
+    ----------
+    estimator : estimator, optional
+        The base: a configuration string, or any library's regressor. The default is WEKA's IBk.
+    n_estimators, percent, n_components, distribution, scale, random_state, projection, n_jobs :
+        As in `RandomProjectionEnsemble`.
+
+    Attributes
+    ----------
+    estimators_ : list of estimators
+        The fitted members.
+    components_ : list of ndarray of shape (n_components, n_columns)
+        Each member's matrix.
+    projections_ : list
+        Each member's fitted transformer or, by default, its matrix.
+
+    Examples
+    --------
+    >>> X = [[0, 0, 0, 0], [1, 0, 1, 0], [9, 9, 9, 9], [8, 9, 8, 9]]
+    >>> RandomProjectionRegressor().fit(X, [1.0, 1.0, 7.5, 7.5]).predict([[9, 8, 9, 8]])
+    array([7.5])
+    """
+
+    _default_base = "IBk"
+    _options = tuple(option for option in _Projections._options if option is not VOTING)  # noqa: SLF001
+
+    def __init__(
+        self,
+        estimator: Any = None,
+        *,
+        n_estimators: int = 10,
+        percent: float = 50,
+        n_components: int | str | None = None,
+        distribution: str = "gaussian",
+        scale: str = "none",
+        random_state: int | None = 1,
+        projection: Any = None,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.estimator = estimator
+        self.n_estimators = n_estimators
+        self.percent = percent
+        self.n_components = n_components
+        self.distribution = distribution
+        self.scale = scale
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+        self.projection = projection

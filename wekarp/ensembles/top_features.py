@@ -47,6 +47,7 @@ class TopFeaturesClassifier(Selection):
     ----------
     estimator : estimator, optional
         The base: a wekarp or scikit-learn classifier. The default is `RandomOracleEnsemble`.
+        With a regressor here, and a ranker such as ReliefF, it learns numbers.
     percent : float or "auto", default=70
         The share of the features to keep: halves round up, at least one stays and, below 100,
         at least one goes. "auto" picks from 10, 20, ... 100 by five-fold cross-validation within
@@ -148,20 +149,34 @@ class TopFeaturesClassifier(Selection):
             return 100.0
         width = len(rows.header.features)
         smallest = {count_kept(width, share): share for share in reversed(_SHARES)}
-        correct = dict.fromkeys(sorted(smallest.values()), 0)
+        loss = dict.fromkeys(sorted(smallest.values()), 0.0)
         folds = min(_INNER_FOLDS, len(rows))
         for part in cross_validation(rows.header.classes, rows.target, folds, _INNER_SEED):
             train, test = rows.take(part.train), rows.take(part.test)
             ranking = rank_features(train, self._seeded_ranker()).order
-            for share in correct:
+            for share in loss:
                 kept = np.sort(ranking[: count_kept(width, share)])
                 trial = fit_table(base, train.select(kept))
-                predicted = distributions(trial, test.select(kept)).argmax(axis=1)
-                correct[share] += int((predicted == test.target).sum())
-        return float(max(correct, key=correct.__getitem__))
+                found = distributions(trial, test.select(kept))
+                if rows.header.is_numeric:  # Row by row, as the twin sums.
+                    squares = np.nan_to_num(
+                        (found[:, 0] - test.target) ** 2, nan=np.inf, posinf=np.inf
+                    )
+                    loss[share] = float(np.cumsum([loss[share], *squares])[-1])
+                else:
+                    loss[share] += int((found.argmax(axis=1) != test.target).sum())
+        return float(min(loss, key=loss.__getitem__))
 
     def _selected(self, table: Table) -> Table:
         return table.select(np.flatnonzero(self.support_))
+
+    def _chosen(self) -> dict[str, Any]:
+        names = [self.header_.features[at].name for at in self.ranking_[: self.support_.sum()]]
+        return {"percent": self.percent_, "features": names} | super()._chosen()
+
+    def _instead_for_numbers(self) -> str | None:
+        is_test = isinstance(self.ranker, str) and self.ranker.lower() in TESTS
+        return "TopFeaturesClassifier -R ReliefF -W REPTree" if is_test else None
 
     def _with_seed(self, seed: int | None) -> Self:
         base = seeded(self._base(), seed)

@@ -12,9 +12,11 @@ from numpy.typing import NDArray
 
 from wekarp.data import Dataset, as_dataset, data_files, load
 from wekarp.data.block import find_column
+from wekarp.data.costs import cost_matrix
 from wekarp.data.reading import Reading
 from wekarp.errors import DataError, WekarpError
 from wekarp.files import StrPath, as_text
+from wekarp.jvm import Header
 
 Named = list[tuple[str | None, Any]]
 
@@ -132,3 +134,12 @@ def numbered_names(names: Sequence[str]) -> list[str]:
             candidate = f"{name} #{number}"
         unique.append(candidate)
     return unique
+
+
+def costs_for(cost: Any, header: Header) -> NDArray[np.float64] | None:
+    if cost is not None and header.is_numeric:
+        raise DataError(
+            f"A cost matrix prices mistaken labels, and {header.target.name!r} is numeric. Leave "
+            "out the costs, and use the mean absolute error or RMSE."
+        )
+    return None if cost is None else cost_matrix(cost, len(header.classes))

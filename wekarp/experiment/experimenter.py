@@ -1,5 +1,7 @@
 """Several schemes on several data sets, as WEKA's Experimenter compares them."""
 
+import json
+import os
 import warnings
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
@@ -7,15 +9,17 @@ from typing import Any
 
 from wekarp.data.reading import takes_reading
 from wekarp.errors import DataError, SchemeError, WekarpWarning
-from wekarp.experiment.datasets import Named, load_datasets, named_things, numbered_names
+from wekarp.experiment.datasets import Named, costs_for, load_datasets, named_things, numbered_names
 from wekarp.experiment.sweeps import scheme_label
 from wekarp.files import StrPath
 from wekarp.learners.base import Learner
+from wekarp.learners.core import has_foreign_code
 from wekarp.learners.strings import as_learner
 from wekarp.results import Results
-from wekarp.running.runner import run_experiment
+from wekarp.results.folder import mark_unfinished
+from wekarp.running.runner import Design, run_experiment
 from wekarp.running.scorers import checked_scorers
-from wekarp.splits.plan import plan
+from wekarp.splits.plan import Plan, plan
 from wekarp.splits.presplit import Divided, presplit_sets, with_test_sets
 from wekarp.splits.protocol import Protocol
 
@@ -35,18 +39,20 @@ def compare(
     test: Any = None,
     presplit: bool = False,
     scoring: Any = None,
+    cost: Any = None,
+    keep_predictions: bool = True,
     output: StrPath | None = None,
     n_jobs: int | None = None,
     client: Any = None,
     progress: bool = False,
     **reading: Any,
 ) -> Results:
-    """Compare classifiers as WEKA's Experimenter does, with the same folds and measures.
+    """Compare schemes as WEKA's Experimenter does, with the same folds and measures.
 
     Parameters
     ----------
     schemes : dict, list or one scheme
-        WEKA configuration strings, or wekarp, scikit-learn or python-weka-wrapper3 classifiers.
+        WEKA configuration strings, or wekarp, scikit-learn or python-weka-wrapper3 estimators.
         A dict's keys name the columns. The others are tested against the first.
     datasets : dict, list or one data set
         Files, folders of files, Datasets, DataFrames or Instances. A dict's keys name the rows.
@@ -60,20 +66,23 @@ def compare(
     preserve_order : bool, default=False
         Split the rows without shuffling or stratifying them.
     reseed : bool, default=False
-        Add 1,000 x (run - 1) to each scheme's seed. WEKA uses one seed in all runs.
+        Add 1,000 x (run - 1) to every seed in each scheme. WEKA uses one seed in all runs.
     cv : splitter or list of (train, test) indices, optional
         Folds of your own, in place of WEKA's.
     groups : str or array, optional
         The column, which is then no feature, or the value that names each row's group. Without
-        `cv`, the folds are stratified and keep each group whole.
+        `cv`, the folds keep each group whole.
     test : data set, or a list or dict of them, optional
         Train on all of each data set, and test on this.
     presplit : bool, default=False
         `datasets` are folders of training and test files, named as by KEEL or the UCR archive.
     scoring : dict, list or str, optional
         scikit-learn scorers or their names, each of which adds a measure.
-    target, ignore, encoding, text, nominal, missing, delimiter, header : optional
-        As in `load`, for every data set.
+    cost : array, str or path, optional
+        A cost matrix, as in `evaluate`. It adds the measures Total_cost and Average_cost.
+    keep_predictions : bool, default=True
+        Keep each fold's predictions, and what its model chose, for `Results.predictions` and its
+        kin. They are kept on disk: in `output`, or else in a temporary folder.
     output : path, optional
         A folder for the results. Folds are stored there as they finish, and are not run again.
     n_jobs : int, optional
@@ -82,6 +91,8 @@ def compare(
         Run on this Dask cluster, or on that of the scheduler at this address, instead.
     progress : bool, default=False
         Show the work done and the time left on standard error.
+    **reading
+        `target`, `ignore` and the other keywords of `load`, for every data set.
 
     Returns
     -------
@@ -97,24 +108,33 @@ def compare(
     --------
     evaluate : One scheme on one data set, in detail.
     """
+    mark_unfinished(output)
     usual = Protocol.of_flags(runs, folds, split, preserve_order, reseed)
     ways = {"cv": cv, "test": test, "presplit": bool(presplit), "split": split, "folds": folds}
     planned = plan(usual, runs, groups=groups, **ways)
     learners, scorers = label_learners(_flattened(schemes)), checked_scorers(scoring)
-    if test is not None or presplit:
-        divided = _divided(datasets, test, presplit, output, reading)
-    else:
-        divided = {
-            name: (dataset, planned.parts(dataset, name))
-            for name, dataset in load_datasets(datasets, output, reading, groups).items()
-        }
+    divided = divided_sets(datasets, planned, groups, test, presplit, output, reading)
+    loaded = {name: dataset for name, (dataset, _) in divided.items()}
+    costs = {name: costs_for(cost, each.table.header) for name, each in loaded.items()}
+    call = ways | {"runs": runs, "preserve_order": preserve_order, "reseed": reseed}
+    call |= {"groups": groups, "scoring": scorers or None, **reading}
+    call["cost"] = None if cost is None else next(iter(costs.values())).tolist()  # type: ignore[union-attr]
+    call["datasets"] = [folder for _, folder in named_things(datasets)] if presplit else None
+    call["test"] = None if test is None else [x for _, x in _test_sets(test, list(loaded))]
+    call |= {f"scheme {x}": each for x, each in learners.items() if has_foreign_code(each)}
+    design = Design(
+        given={name: parts for name, (_, parts) in divided.items() if parts},
+        in_files=test is not None or bool(presplit),
+        scorers=scorers,
+        costs={name: matrix for name, matrix in costs.items() if matrix is not None},
+        keeps_predictions=bool(keep_predictions),
+        call=_recorded(call),
+    )
     results = run_experiment(
         learners,
-        {name: dataset for name, (dataset, _) in divided.items()},
-        planned.protocol,
-        given={name: parts for name, (_, parts) in divided.items() if parts},
-        in_files=planned.cv is None,
-        scorers=scorers,
+        loaded,
+        planned.protocol_on(next(iter(loaded.values()))),
+        design,
         output=output,
         n_jobs=n_jobs,
         client=client,
@@ -128,6 +148,18 @@ def compare(
 
 class FailureWarning(WekarpWarning):
     """A scheme has left a hole in the table."""
+
+
+def _recorded(call: dict[str, Any]) -> dict[str, Any]:
+    """Return the keywords that were given and that JSON can hold, and name the others."""
+    recorded: dict[str, Any] = {"unrecorded": []}
+    for name, value in call.items():
+        try:
+            if value is not None and (value is not False or name in ("header", "quotes")):
+                recorded[name] = json.loads(json.dumps(value, default=os.fspath))
+        except TypeError:
+            recorded["unrecorded"].append(name)
+    return recorded
 
 
 def _flattened(schemes: Any) -> Named:
@@ -152,23 +184,31 @@ def label_learners(
     return {label: read(scheme) for label, (_, scheme) in zip(labels, schemes, strict=True)}
 
 
-def _divided(
-    datasets: Any, test: Any, presplit: bool, output: StrPath | None, reading: dict[str, Any]
+def divided_sets(
+    datasets: Any,
+    planned: Plan,
+    groups: Any,
+    test: Any,
+    presplit: bool,
+    output: StrPath | None,
+    reading: dict[str, Any],
 ) -> dict[str, Divided]:
-    """Read data that comes with its test rows."""
+    """Read and name the data sets. Each comes with its folds, unless WEKA is to make them."""
     if presplit:
         found = [x for _, folder in named_things(datasets) for x in presplit_sets(folder, reading)]
-        return dict(
-            zip(numbered_names([name for name, _ in found]), [x for _, x in found], strict=True)
-        )
-    loaded, tests = load_datasets(datasets, output, reading), named_things(test)
+        names = numbered_names([name for name, _ in found])
+        return dict(zip(names, [x for _, x in found], strict=True))
+    loaded = load_datasets(datasets, output, reading, groups)
+    if test is None:
+        return {name: (each, planned.parts(each, name)) for name, each in loaded.items()}
+    pairs = _test_sets(test, list(loaded))
+    return {name: with_test_sets(loaded[name], [source], reading) for name, source in pairs}
+
+
+def _test_sets(test: Any, names: list[str]) -> list[tuple[str, Any]]:
+    tests = [source for _, source in named_things(test)]
     if isinstance(test, Mapping) and len(tests) > 1:
-        tests = [(name, test[name]) for name in loaded if name in test]
-    if len(tests) != len(loaded):
-        raise DataError(
-            f"Give one test set for each data set, in order or by name: {list(loaded)}."
-        )
-    return {
-        name: with_test_sets(dataset, [source], reading)
-        for (name, dataset), (_, source) in zip(loaded.items(), tests, strict=True)
-    }
+        tests = [test[name] for name in names if name in test]
+    if len(tests) != len(names):
+        raise DataError(f"Give one test set for each data set, in order or by name: {names}.")
+    return list(zip(names, tests, strict=True))

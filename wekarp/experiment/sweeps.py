@@ -10,13 +10,15 @@ from sklearn.base import clone
 from wekarp.errors import SchemeError, UnknownParameterError
 from wekarp.learners.base import Learner
 from wekarp.learners.core import (
+    idle_options,
     scheme_key,
     scheme_text,
 )
 from wekarp.learners.foreign import SklearnLearner
 from wekarp.learners.named import NamedLearner
-from wekarp.learners.provenance import spelt
+from wekarp.learners.provenance import as_plain
 from wekarp.learners.strings import as_learner
+from wekarp.learners.walks import own_parts
 from wekarp.learners.weka_classifier import WekaClassifier
 
 
@@ -38,8 +40,8 @@ def sweep(scheme: Any, /, **grid: Any) -> dict[str, Any]:
     ----------
     scheme : str or classifier
     **grid : list
-        The values of each parameter. ``estimator__NAME`` reaches a base. A WEKA option goes by
-        its flag without the dash.
+        The values of each parameter. A WEKA option goes by its flag without the dash, and ``__``
+        goes inside a value: ``K__G`` is -G of the kernel -K, and ``estimator__K`` is a base's -K.
 
     Examples
     --------
@@ -62,14 +64,14 @@ def swept(name: str, scheme: Any, grid: Mapping[str, Any]) -> dict[str, Any]:
         for parameter, value in zip(lists, values, strict=True):
             value = value.item() if isinstance(value, np.generic) else value
             model = _changed(model, parameter, value)
-            shown[parameter] = (
-                value if isinstance(value, str | int | float | None) else _text(value)
-            )
+            shown[parameter] = as_plain(value)
         scheme_key(model)  # It refuses a value that the parameter does not allow.
         label = Label(" ".join([name, *(f"{key}={x}" for key, x in shown.items())]), shown)
         if label in schemes:
             raise SchemeError(f"The sweep has {label} twice.")
         schemes[label] = model.estimator if isinstance(model, SklearnLearner) else model
+    for parameter, values in lists.items():
+        _check_has_effect(parameter, values, list(schemes.values()))
     return schemes
 
 
@@ -79,10 +81,21 @@ def scheme_label(scheme: Any) -> str:
     return str(getattr(scheme, "classname", type(scheme).__name__)).rpartition(".")[2]
 
 
-def _text(value: Any) -> str:
-    if hasattr(value, "get_params"):
-        return " ".join(repr(value).split())
-    return str(getattr(value, "__name__", None) or spelt(value))
+def _check_has_effect(path: str, values: list[Any], models: list[Any]) -> None:
+    """Refuse a sweep over a parameter that another one overrides in every scheme."""
+    name = path.rpartition("__")[2]
+    overriding = [
+        option.overridden_by
+        for model in models
+        for part in own_parts(model)
+        for option in (idle_options(part) if isinstance(part, Learner) else ())
+        if name in (option.name, option.flag[1:]) and getattr(part, option.name) in values
+    ]
+    if len(values) > 1 and len(overriding) >= len(models):
+        raise SchemeError(
+            f"{path} has no effect while {overriding[0]} is set, which replaces it, so every "
+            f"scheme of the sweep would be the same. Sweep {overriding[0]} instead, or unset it."
+        )
 
 
 def _changed(model: Learner, path: str, value: Any) -> Learner:

@@ -64,6 +64,10 @@ def opened(model: Any, X: Any) -> Opened:
     """Go through selections, pipelines and searches to the ensemble within."""
     check_is_fitted(model)
     if isinstance(model, Learner):
+        if model.header_.is_numeric:
+            raise SchemeError(
+                "These diagnostics count members' votes, so they need a nominal class."
+            )
         rows = X if isinstance(X, Table) else table_of(model, X)
         if isinstance(model, Ensemble | NamedEnsemble):
             return Opened(model, rows, declared_classes(model))

@@ -10,6 +10,8 @@ from wekarp.jvm.instances import Floats
 class Answers(NamedTuple):
     """Rows by declared classes. WEKA's classifiers give only distributions; others can say more.
 
+    For a numeric class there is one column, which holds the predicted numbers.
+
     Attributes
     ----------
     decisions : ndarray or None
@@ -33,5 +35,7 @@ class Answers(NamedTuple):
     @property
     def chosen(self) -> Floats:
         """Each row's first largest share, as in WEKA, or NaN where none is positive."""
+        if self.distributions.shape[1] == 1:
+            return self.distributions[:, 0]
         shares = np.nan_to_num(self.deciding)
         return np.where(shares.max(axis=1) > 0, shares.argmax(axis=1), np.nan)

@@ -1,13 +1,15 @@
-"""What a WEKA class declares of its options."""
+"""What a WEKA class declares of its options, its abilities and its origin."""
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from wekarp.jvm.calls import java, java_errors
 from wekarp.jvm.classes import is_a, load_class
+from wekarp.jvm.model import new_classifier
 from wekarp.jvm.options import listed_flags
 
 _OPTION_HANDLER = "weka.core.OptionHandler"
+_CAPABILITY = "weka.core.Capabilities$Capability"
 _UNLIKELY_SEED = 918273645
 
 
@@ -46,3 +48,23 @@ def with_variables(text: str) -> str:
         return str(java("weka.core.Environment").getSystemWide().substitute(text))
     except java("java.lang.Exception"):
         return text
+
+
+@lru_cache(maxsize=1024)
+@java_errors()
+def takes_class(scheme: str, numeric: bool) -> bool:
+    """Whether a classifier can learn a numeric class, or else a nominal one."""
+    kinds = ["NUMERIC_CLASS"] if numeric else ["NOMINAL_CLASS", "BINARY_CLASS"]
+    able, capability = new_classifier(scheme).getCapabilities(), java(_CAPABILITY)
+    return any(able.handles(capability.valueOf(kind)) for kind in kinds)
+
+
+@cache
+@java_errors()
+def package_of(name: str) -> dict[str, str]:
+    """Return the name and version of the WEKA package that a class comes from, if any does."""
+    loader = (loaded := load_class(name)) and loaded.getClassLoader()
+    if not isinstance(loader, java("weka.core.WekaPackageLibIsolatingClassLoader")):
+        return {}
+    package = java("weka.core.WekaPackageManager").getInstalledPackageInfo(loader.getPackageName())
+    return {str(package.getName()): str(package.getPackageMetaDataElement("Version"))}

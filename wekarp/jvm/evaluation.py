@@ -16,6 +16,9 @@ from wekarp.jvm.header import Header
 from wekarp.jvm.instances import Floats, from_java, to_instances, to_java
 from wekarp.jvm.model import JavaModel
 
+Classes = tuple[Floats, Floats]
+"""Some rows' classes and weights."""
+
 _SERIALIZED_SIZE = "weka.experiment.SerializedSize"
 _OF_LABELS = re.compile(
     "correct|unclassified|kappa|positive|negative|precision|recall|f_meas|matthews",
@@ -47,6 +50,21 @@ _STATISTICS = {
     "weighted_roc_area": "weightedAreaUnderROC",
     "weighted_prc_area": "weightedAreaUnderPRC",
 }
+_OF_NUMBERS = {"correlation_coefficient": "correlationCoefficient"} | {
+    name: method
+    for name, method in _STATISTICS.items()
+    if re.search("error|instances|unclassified|missing", name)
+}
+_OF_DENSITIES = {
+    "SF_prior_entropy": "SFPriorEntropy",
+    "SF_scheme_entropy": "SFSchemeEntropy",
+    "SF_entropy_gain": "SFEntropyGain",
+    "SF_mean_prior_entropy": "SFMeanPriorEntropy",
+    "SF_mean_scheme_entropy": "SFMeanSchemeEntropy",
+    "SF_mean_entropy_gain": "SFMeanEntropyGain",
+    "Coverage_of_Test_Cases_By_Regions": "coverageOfTestCasesByPredictedRegions",
+    "Size_of_Predicted_Regions": "sizeOfPredictedRegions",
+}
 _COSTS = {"total_cost": "totalCost", "average_cost": "avgCost"}
 _CLASS_STATISTICS = {
     "tp_rate": "truePositiveRate",
@@ -57,6 +75,29 @@ _CLASS_STATISTICS = {
     "mcc": "matthewsCorrelationCoefficient",
     "roc_area": "areaUnderROC",
     "prc_area": "areaUnderPRC",
+}
+# The same for those of the Experimenter's columns that are functions of the predictions.
+POOLED = {
+    **{name.capitalize(): x for name, x in (_OF_NUMBERS | _STATISTICS | _COSTS).items()},
+    **_OF_DENSITIES,
+    "Number_correct": "correct",
+    "Number_incorrect": "incorrect",
+    "Number_unclassified": "unclassified",
+    "KB_information": "KBInformation",
+    "KB_mean_information": "KBMeanInformation",
+    "KB_relative_information": "KBRelativeInformation",
+    "Weighted_avg_true_positive_rate": "weightedTruePositiveRate",
+    "Weighted_avg_false_positive_rate": "weightedFalsePositiveRate",
+    "Weighted_avg_true_negative_rate": "weightedTrueNegativeRate",
+    "Weighted_avg_false_negative_rate": "weightedFalseNegativeRate",
+    "Weighted_avg_IR_precision": "weightedPrecision",
+    "Weighted_avg_IR_recall": "weightedRecall",
+    "Weighted_avg_F_measure": "weightedFMeasure",
+    "Weighted_avg_matthews_correlation": "weightedMatthewsCorrelation",
+    "Weighted_avg_area_under_ROC": "weightedAreaUnderROC",
+    "Weighted_avg_area_under_PRC": "weightedAreaUnderPRC",
+    "Unweighted_macro_avg_F_measure": "unweightedMacroFmeasure",
+    "Unweighted_micro_avg_F_measure": "unweightedMicroFmeasure",
 }
 
 
@@ -80,12 +121,12 @@ class PooledScores:
     @java_errors()
     def __init__(
         self,
-        data: Rows,
-        folds: Sequence[tuple[Rows, Rows, Answers]],
+        labels: Sequence[str],
+        folds: Sequence[tuple[Classes | None, Classes, Answers]],
         costs: NDArray[np.float64] | None = None,
     ) -> None:
-        """Each fold's training rows give the priors for the relative errors."""
-        self._classes = len(data.header.classes)
+        """Each fold's training rows give the priors for the relative errors, if it has any."""
+        self._classes = len(labels)
         self._costs = None
         if costs is not None:
             self._costs = java("weka.classifiers.CostMatrix")(self._classes)
@@ -94,11 +135,14 @@ class PooledScores:
 
         def evaluated(shares: Iterable[NDArray[np.float64]]) -> Any:
             evaluation = java("weka.classifiers.evaluation.Evaluation")(
-                _classes_of(data), self._costs
+                class_column(labels, np.empty(0)), self._costs
             )
             for (train, test, _), each in zip(folds, shares, strict=True):
-                evaluation.setPriors(_classes_of(train))
-                evaluation.evaluateModel(_replay(each), _classes_of(test))
+                if train is None:
+                    evaluation.useNoPriors()
+                else:
+                    evaluation.setPriors(class_column(labels, *train))
+                evaluation.evaluateModel(_replay(each), class_column(labels, *test))
             return evaluation
 
         answers = [each for *_, each in folds]
@@ -113,10 +157,16 @@ class PooledScores:
 
     @java_errors()
     def statistics(self) -> dict[str, float]:
-        methods = _STATISTICS | ({} if self._costs is None else _COSTS)
+        methods = (_STATISTICS if self._classes else _OF_NUMBERS) | (
+            {} if self._costs is None else _COSTS
+        )
         return {
             name: float(getattr(self._evaluation, method)()) for name, method in methods.items()
         }
+
+    @java_errors()
+    def measure(self, name: str) -> float:
+        return float(getattr(self._evaluation, POOLED[name])())
 
     def costs_text(self) -> str:
         return "" if self._costs is None else f"Evaluation cost matrix:\n{self._costs}\n"
@@ -130,12 +180,15 @@ class PooledScores:
 
     @java_errors()
     def confusion_matrix(self) -> NDArray[np.float64]:
-        return np.array([np.array(row) for row in self._evaluation.confusionMatrix()])
+        rows = self._evaluation.confusionMatrix() if self._classes else []
+        return np.array(list(map(np.array, rows))).reshape(self._classes, self._classes)
 
     @java_errors()
     def text(self) -> str:
         """Return the summary, the accuracy by class and the confusion matrix."""
         scores = self._evaluation
+        if not self._classes:
+            return self._summary(False)
         parts = self._summary(False), scores.toClassDetailsString(), scores.toMatrixString()
         return "\n".join(map(str, parts))
 
@@ -160,7 +213,7 @@ def fold_measures(train: Rows, test: Rows, answers: Answers) -> tuple[dict[str, 
             values = from_java(replay.measure(*classes)).tolist()
             if wanted is not _OF_LABELS:
                 areas = from_java(replay.areas())
-            found = zip(measure_names(), values, strict=True)
+            found = zip(measure_names(train.header.is_numeric), values, strict=True)
             measures.update(found if wanted is None else (x for x in found if wanted.search(x[0])))
     measures["Serialized_Train_Set_Size"] = _serialized_size(train)
     measures["Serialized_Test_Set_Size"] = _serialized_size(test)
@@ -168,12 +221,17 @@ def fold_measures(train: Rows, test: Rows, answers: Answers) -> tuple[dict[str, 
 
 
 @java_errors()
-def model_measures(model: JavaModel | None) -> dict[str, Any]:
+def model_measures(model: JavaModel | None, train: Rows, test: Rows) -> dict[str, Any]:
     """Return a Java model's size and what it reports, such as measureTreeSize."""
     classifier = None if model is None else model.classifier()
     measures: dict[str, Any] = {"Serialized_Model_Size": math.nan, "Summary": None}
     if classifier is not None:
         measures["Serialized_Model_Size"] = float(java(_SERIALIZED_SIZE).ofModel(classifier))
+    estimators = (f"weka.classifiers.{x}Estimator" for x in ("ConditionalDensity", "Interval"))
+    if train.header.is_numeric and isinstance(classifier, tuple(map(java, estimators))):
+        asked = java("weka.classifiers.Evaluation")(train.instances())  # Numbers alone will not do.
+        asked.evaluateModel(classifier, test.instances())
+        measures |= {name: float(getattr(asked, x)()) for name, x in _OF_DENSITIES.items()}
     if isinstance(classifier, java("weka.core.Summarizable")):
         measures["Summary"] = str(classifier.toSummaryString())
     if not isinstance(classifier, java("weka.core.AdditionalMeasureProducer")):
@@ -194,8 +252,8 @@ def seconds_text(seconds: float) -> str:
 
 
 @cache
-def measure_names() -> Sequence[str]:
-    return [str(name) for name in java("weka.experiment.Replay").measureNames()]
+def measure_names(numeric: bool) -> Sequence[str]:
+    return [str(name) for name in java("weka.experiment.Replay").measureNames(numeric)]
 
 
 def _serialized_size(rows: Rows) -> float:

@@ -1,15 +1,19 @@
 """The scikit-learn contract, kept once for every estimator."""
 
+from itertools import takewhile
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
-from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+from sklearn.utils import RegressorTags
+from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
 from wekarp.data import declared_labels, table_for_fit, table_for_predict
 from wekarp.data.learnable import check_learnable
+from wekarp.data.ranges import training_ranges
 from wekarp.data.table import Table
 from wekarp.errors import UnknownParameterError
 from wekarp.jvm import interruptible
@@ -23,13 +27,19 @@ from wekarp.learners.core import (
     distributions,
     fit_table,
 )
-from wekarp.learners.inputs import as_weighted, checked_features, checked_labels, has_names
+from wekarp.learners.inputs import (
+    as_weighted,
+    checked_features,
+    checked_labels,
+    checked_targets,
+    has_names,
+)
 from wekarp.schemes.walks import with_option
 
 _OF_ALL = ("header", "class_counts", "labels", "has_names")
 
 
-class Learner(TableLearner, ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+class Learner(TableLearner, BaseEstimator):  # type: ignore[misc]
     """A `TableLearner` with scikit-learn's face for users."""
 
     def fit(self, X: Any, y: Any, sample_weight: ArrayLike | None = None) -> Self:
@@ -40,41 +50,32 @@ class Learner(TableLearner, ClassifierMixin, BaseEstimator):  # type: ignore[mis
         X : DataFrame, array or sparse array of shape (n_rows, n_features)
             Categorical, boolean and text columns are nominal. NaN is a missing value.
         y : array-like of shape (n_rows,)
-            The labels. If it is categorical, its categories are the declared classes.
+            The labels or, for a regressor, the numbers. If it is categorical, its categories are
+            the declared classes.
         sample_weight : array-like of shape (n_rows,), optional
-            Row weights, which the WEKA classifier treats as it would an ARFF file's. A row of
+            Row weights, which WEKA treats as it would an ARFF file's. A row of
             weight 0 is absent, and weights that add up to 1 are scaled to the number of rows.
         """
-        features, labels = checked_features(X, self), checked_labels(y, self)
-        table = table_for_fit(features, labels, sample_weight, reads_text=self._reads_words())
-        check_learnable(table)
+        numeric, features = self._is_for_numbers(), checked_features(X, self)
+        y = checked_targets(y, self) if numeric else checked_labels(y, self)
+        words = self._reads_words()
+        table = table_for_fit(features, y, sample_weight, reads_text=words, numeric=numeric)
+        check_learnable(table, whole=False)
         check_data(self, table.outline)
         fitted = interruptible(lambda: fit_table(self, as_weighted(table)))
         fitted.class_counts_ = class_counts(table)  # A class of weight 0 stays in classes_.
-        fitted.labels_ = pd.Index(declared_labels(labels)).to_numpy()
+        fitted.labels_ = None if numeric else pd.Index(declared_labels(y)).to_numpy()
         fitted.has_names_ = has_names(X)
+        fitted.ranges_, fitted.missing_ = training_ranges(table), None
         self.__dict__.update(fitted.__dict__)  # So a failed or interrupted fit changes nothing.
         return self
 
     def predict(self, X: Any) -> NDArray[Any]:
-        """Return the labels that WEKA would predict for these rows, in this order."""
-        return np.asarray(declared_classes(self)[np.nan_to_num(self._predicted(X)).argmax(axis=1)])
-
-    def predict_proba(self, X: Any) -> Floats:
-        """Return a probability for each of `classes_`."""
-        declared = self._predicted(X)
-        shares = declared[:, self._class_order()]
-        if declared[:, self.class_counts_ == 0].any():
-            # WEKA gives a share to declared classes that never occurred; scikit-learn cannot.
-            shares[shares.sum(axis=1) == 0] = 1
-            shares /= shares.sum(axis=1, keepdims=True)
-        return shares
-
-    @property
-    def classes_(self) -> NDArray[Any]:
-        """The sorted labels that occur in the training rows."""
-        check_is_fitted(self)
-        return declared_classes(self)[self._class_order()]
+        """Return the labels or numbers that WEKA would predict for these rows, in this order."""
+        found = self._predicted(X)
+        if self.header_.is_numeric:
+            return found[:, 0]
+        return np.asarray(declared_classes(self)[np.nan_to_num(found).argmax(axis=1)])
 
     @property
     def n_features_in_(self) -> int:
@@ -148,6 +149,48 @@ class Learner(TableLearner, ClassifierMixin, BaseEstimator):  # type: ignore[mis
         table = table_of(self, X)
         return interruptible(lambda: distributions(self, table))
 
+
+class Regressor(RegressorMixin, Learner):  # type: ignore[misc]
+    """A learner of numbers."""
+
+    def _is_for_numbers(self) -> bool:
+        return True
+
+
+class Classifier(ClassifierMixin, Learner):  # type: ignore[misc]
+    """A learner of labels. One that is built on a regressor, or on a numeric class, acts as one."""
+
+    def _has_labels(self) -> bool:
+        return not (self.header_.is_numeric if "header_" in vars(self) else self._is_for_numbers())
+
+    @available_if(_has_labels)  # type: ignore[untyped-decorator]
+    def predict_proba(self, X: Any) -> Floats:
+        """Return a probability for each of `classes_`."""
+        declared = self._predicted(X)
+        shares = declared[:, self._class_order()]
+        if declared[:, self.class_counts_ == 0].any():
+            # WEKA gives a share to declared classes that never occurred; scikit-learn cannot.
+            shares[shares.sum(axis=1) == 0] = 1
+            shares /= shares.sum(axis=1, keepdims=True)
+        return shares
+
+    def score(self, X: Any, y: Any, sample_weight: ArrayLike | None = None) -> float:
+        """Return the share of the rows that is predicted correctly or, for numbers, R squared."""
+        face = ClassifierMixin if self._has_labels() else RegressorMixin
+        return float(face.score(self, X, y, sample_weight))
+
+    @property
+    def classes_(self) -> NDArray[Any]:
+        """The sorted labels that occur in the training rows."""
+        check_is_fitted(self)
+        return declared_classes(self)[self._class_order()]
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        if not self._has_labels():
+            tags.estimator_type, tags.regressor_tags = "regressor", RegressorTags()
+        return tags
+
     def _class_order(self) -> NDArray[np.intp]:
         seen = np.flatnonzero(self.class_counts_)
         labels = declared_classes(self)[seen]
@@ -159,12 +202,15 @@ class Learner(TableLearner, ClassifierMixin, BaseEstimator):  # type: ignore[mis
 def table_of(model: Learner, X: Any) -> Table:
     """Return rows to predict, under the training header."""
     check_is_fitted(model)
-    return table_for_predict(checked_features(X, model, model.n_features_in_), model.header_)
+    features = checked_features(X, model, model.n_features_in_)
+    ranges, missing = (getattr(model, name, None) for name in ("ranges_", "missing_"))
+    return table_for_predict(features, model.header_, ranges, missing)
 
 
 def overridden(model: Any) -> set[str]:
     """Return the methods that a user's subclass of one of ours has replaced."""
-    kind, names = type(model), ("fit", "predict", "predict_proba")
-    if not isinstance(model, Learner):
-        return set()
-    return {name for name in names if getattr(kind, name) is not getattr(Learner, name)}
+    kinds = type(model).__mro__ if isinstance(model, Learner) else ()
+    own = takewhile(lambda kind: kind not in (Classifier, Learner), kinds)
+    return {
+        name for kind in own for name in ("fit", "predict", "predict_proba") if name in vars(kind)
+    }

@@ -7,20 +7,24 @@ estimator shows its users only what its documentation names.
 import math
 import warnings
 from collections.abc import Iterator
+from inspect import signature
 from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from wekarp.data.learnable import check_learnable, refuse_text
+from wekarp.data.notes import flag
+from wekarp.data.ranges import Ranges
 from wekarp.data.table import Outline, Table
-from wekarp.errors import SchemeError, WekarpWarning
+from wekarp.errors import DataError, SchemeError, WekarpWarning
 from wekarp.jvm import Header
 from wekarp.jvm.answers import Answers
 from wekarp.jvm.instances import Floats
 from wekarp.jvm.options import check_members
 from wekarp.learners.parameters import SEED, Option, is_plug_in, is_whole
 from wekarp.schemes.keys import SchemeKey
+from wekarp.schemes.registry import entry_of
 from wekarp.schemes.walks import as_java_int
 
 State = dict[str, Any]
@@ -41,6 +45,9 @@ class TableLearner:
     """The user's own objects for the declared classes; without them, labels are text."""
     has_names_: bool
     seed_: int | None
+    ranges_: Ranges | None
+    missing_: tuple[str, ...] | None
+    """These two help to check new rows. Only a model that the user trained has them."""
 
     def model_text(self) -> str:
         """Describe the fitted model."""
@@ -67,7 +74,23 @@ class TableLearner:
 
     def _check_data(self, outline: Outline) -> None:
         """Refuse data that this learner cannot take. By default, that is text."""
-        refuse_text(outline.header)
+        refuse_text(outline.header, outline.traps)
+
+    def _is_for_numbers(self) -> bool:
+        """Whether it is meant for a numeric class alone."""
+        return False
+
+    def _instead_for_numbers(self) -> str | None:
+        """If it cannot learn a numeric class, return a scheme to use in its place."""
+        return None
+
+    def _chosen(self) -> dict[str, Any]:
+        """Return what the fit has chosen, such as features or parameters, as plain values."""
+        return {}
+
+    def _libraries(self) -> list[str]:
+        """Name the Python packages, beyond those that wekarp needs, that decide its answers."""
+        return []
 
     def _reads_words(self) -> bool:
         """Whether it is meant for string attributes."""
@@ -109,7 +132,10 @@ def fit_table(learner: Kind, table: Table) -> Kind:
 
 
 def distributions(model: TableLearner, table: Table, resume: bool = False) -> Floats:
-    """Return rows by declared classes. With `resume`, go on from the last call's state."""
+    """Return rows by declared classes, or one column of numbers.
+
+    With `resume`, the model goes on from the state that its last call left.
+    """
     return model._distributions(table, resume)
 
 
@@ -122,8 +148,18 @@ def check_data(learner: TableLearner, outline: Outline) -> None:
     for each in with_bases(learner):
         each._check_parameters()
     check_members(math.prod(getattr(each, "n_estimators", 1) for each in with_bases(learner)))
+    _check_class(learner, outline.header)
     for option in learner._options:
         option.warn(getattr(learner, option.name), type(learner).__name__)
+    for option in idle_options(learner):
+        if (
+            getattr(learner, option.name)
+            != signature(entry_of(learner).kind).parameters[option.name].default
+        ):
+            message = (
+                f"{option.name} ({option.flag}) has no effect while {option.overridden_by} is set."
+            )
+            warnings.warn(message, WekarpWarning, stacklevel=2)
     learner._check_data(outline)
     if learner._reads_words() and all(a.kind != "string" for a in outline.header.features):
         warnings.warn(
@@ -133,6 +169,33 @@ def check_data(learner: TableLearner, outline: Outline) -> None:
             WekarpWarning,
             stacklevel=2,
         )
+
+
+def _check_class(learner: TableLearner, header: Header) -> None:
+    name = header.target.name
+    other = next((each.name for each in header.features if each.kind == "nominal"), "NAME")
+    for each in with_bases(learner):
+        if header.is_numeric and (instead := each._instead_for_numbers()):
+            raise DataError(
+                f"The class, {name!r}, is numeric, but {short_name(each)} needs a nominal one. To "
+                f"predict numbers, use {instead} in its place. Or choose another column with "
+                f"{flag('class', other)} (target= in Python), or declare the values as labels with "
+                f"{flag('nominal', name)} (nominal= in Python)."
+            )
+        if not header.is_numeric and each._is_for_numbers():
+            raise DataError(
+                f"{short_name(each)} predicts numbers, and cannot handle the labels of {name!r}. "
+                f"If they measure something, say so with {flag('numeric', name)} (numeric= in "
+                "Python); if not, use a classifier."
+            )
+
+
+def short_name(learner: TableLearner) -> str:
+    return learner._key().name.rpartition(".")[2].replace("FastIB1", "IB1")
+
+
+def chosen(model: TableLearner) -> dict[str, Any]:
+    return model._chosen()
 
 
 def scheme_key(learner: TableLearner) -> SchemeKey:
@@ -213,5 +276,7 @@ def declared_classes(model: TableLearner) -> NDArray[Any]:
 
 
 def class_counts(table: Table) -> NDArray[np.intp]:
+    if table.header.is_numeric:
+        return np.zeros(0, np.intp)
     known = table.target[~np.isnan(table.target)].astype(np.intp)
     return np.bincount(known, minlength=len(table.header.classes))

@@ -1,4 +1,4 @@
-"""Classifiers that are not wholly ours as learners."""
+"""Estimators that are not wholly ours as learners."""
 
 import warnings
 from typing import Any, Self
@@ -8,22 +8,24 @@ import pandas as pd
 import sklearn
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
-from sklearn.base import clone
+from sklearn.base import BaseEstimator, clone, is_regressor
 from sklearn.compose import ColumnTransformer
 from sklearn.dummy import DummyClassifier
 from sklearn.impute import SimpleImputer
 from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, OrdinalEncoder, TargetEncoder
 from sklearn.utils import get_tags
-from sklearn.utils.validation import has_fit_parameter
 
 from wekarp.data.limits import Limit
 from wekarp.data.memory import frames
 from wekarp.data.table import Outline, Table
-from wekarp.errors import SchemeError, WekarpWarning
+from wekarp.data.text import listed
+from wekarp.errors import DataError, SchemeError, WekarpWarning
+from wekarp.jvm import Header
 from wekarp.jvm.answers import Answers
 from wekarp.jvm.instances import Floats
 from wekarp.jvm.model import takes_strings
-from wekarp.learners.base import Learner, overridden
+from wekarp.learners.base import Classifier, Learner, overridden
+from wekarp.learners.composites import choices_in, fit_with, parts_of
 from wekarp.learners.core import (
     declared_classes,
     unfitted_copy,
@@ -40,8 +42,8 @@ _READ_TEXT = (ColumnTransformer, WekaFilter)
 _NO_SCORE = -np.finfo(np.float64).max
 
 
-class SklearnLearner(Learner):
-    """A scikit-learn classifier on tables; the fitted copy is `estimator_`."""
+class SklearnLearner(Classifier):
+    """A scikit-learn estimator on tables; the fitted copy is `estimator_`."""
 
     def __init__(self, estimator: Any) -> None:
         self.estimator = estimator
@@ -49,7 +51,19 @@ class SklearnLearner(Learner):
     def _foreign_code(self) -> str | None:
         return f"{type(self.estimator).__name__} is a scikit-learn estimator"
 
+    def _is_for_numbers(self) -> bool:
+        return bool(is_regressor(self.estimator))
+
+    def _instead_for_numbers(self) -> str | None:
+        return None if self._is_for_numbers() else "a regressor"
+
+    def _chosen(self) -> dict[str, Any]:
+        return choices_in(self.estimator_, _column_names(self.estimator, self.header_))
+
     def _check_data(self, outline: Outline) -> None:
+        if _wants_texts(self.estimator):
+            _check_one_text(outline.header)
+            return
         if not (_reads_labels(self.estimator) and any(map(_takes_text, parts_of(self.estimator)))):
             super()._check_data(outline)
         if not _reads_labels(self.estimator):
@@ -66,19 +80,18 @@ class SklearnLearner(Learner):
             rows.is_sparse and len(whole) * len(rows.header.features) > Limit.of().values
         )
         y: Any = typed_labels(rows)
-        if isinstance(self.estimator, Learner):
+        if isinstance(self.estimator, Learner) and not table.header.is_numeric:
             y = pd.Categorical(y, categories=pd.Index(self.labels_))  # Their order decides ties.
-        is_weighted = (rows.weights != 1).any() and has_fit_parameter(
-            self.estimator, "sample_weight"
-        )
+        weights = rows.weights if (rows.weights != 1).any() else None
         self.estimator_ = clone(self.estimator)
-        self.estimator_.fit(
-            self.features_of(rows), y, **({"sample_weight": rows.weights} if is_weighted else {})
-        )
+        fit_with(self.estimator_, self.features_of(rows), y, weights, rows.groups)
 
     def features_of(self, rows: Table) -> Any:
-        """Return a copy of the rows in the form that the classifier receives."""
+        """Return a copy of the rows in the form that the estimator receives."""
         header = rows.header
+        if _wants_texts(self.estimator):
+            texts = np.array([*header.features[0].labels, ""], dtype=object)
+            return texts[np.nan_to_num(rows.features[:, 0], nan=-1).astype(np.intp)].tolist()
         if self.is_sparse_:
             return csr_array(rows.matrix, copy=True)
         if _reads_labels(self.estimator):
@@ -86,19 +99,15 @@ class SklearnLearner(Learner):
         values = indicators(rows, missing_label=0).copy()
         if not any(isinstance(part, Learner) for part in parts_of(self.estimator)):
             return values
-        names = [
-            f"{each.name}={label}" if each.labels else each.name
-            for each in header.features
-            for label in each.labels or [""]
-        ]
-        return pd.DataFrame(values, columns=names)
+        return pd.DataFrame(values, columns=_column_names(self.estimator, header))
 
     def _distributions(self, table: Table, resume: bool) -> Floats:
         return self._labelled(table).deciding
 
     def _answers(self, table: Table) -> Answers:
         found, model = self._labelled(table), self.estimator_
-        if hasattr(model, "predict_proba") or not hasattr(model, "decision_function"):
+        is_scorer = hasattr(model, "decision_function") and not hasattr(model, "predict_proba")
+        if table.header.is_numeric or not is_scorer:
             return found
         shapes = (getattr(part, "decision_function_shape", "") for part in parts_of(model))
         if len(model.classes_) > 2 and "ovo" in shapes:
@@ -117,7 +126,9 @@ class SklearnLearner(Learner):
         """Return the probabilities, and `predict`'s labels where they are not the likeliest."""
         model, count = self.estimator_, len(table.header.classes)
         if not len(table):
-            return Answers(np.zeros((0, count)))
+            return Answers(np.zeros((0, count or 1)))
+        if table.header.is_numeric:
+            return Answers(np.asarray(model.predict(self.features_of(table)), float).reshape(-1, 1))
         shares = None
         if hasattr(model, "predict_proba"):
             shares = self._by_class(model.predict_proba(self.features_of(table)), 0)
@@ -159,14 +170,37 @@ class SklearnLearner(Learner):
         return unfitted_copy(self, estimator=reseeded_copy(self.estimator, seed))
 
 
+def _column_names(model: Any, header: Header) -> list[str]:
+    if _reads_labels(model):
+        return [each.name for each in header.features]
+    return [
+        f"{x.name}={y}" if x.labels else x.name for x in header.features for y in x.labels or [""]
+    ]
+
+
+def _wants_texts(model: Any) -> bool:
+    """Whether it takes a list of texts, as a pipeline that starts with a vectoriser does."""
+    if any(isinstance(part, _READ_TEXT) for part in parts_of(model)):
+        return False
+    tags = (get_tags(x).input_tags for x in parts_of(model) if isinstance(x, BaseEstimator))
+    return any(each.string and not each.two_d_array for each in tags)
+
+
+def _check_one_text(header: Header) -> None:
+    texts = [each.name for each in header.features if each.kind == "string"]
+    if len(header.features) > 1 or not header.features[0].labels:
+        others = [each.name for each in header.features if [each.name] != texts[:1]]
+        raise DataError(
+            "This model takes one column of text and nothing else, but the data also has "
+            f"{listed(others)}. Leave out all but the text with --ignore (ignore= in Python), or "
+            "put the vectoriser in a ColumnTransformer."
+        )
+
+
 def _takes_text(part: Any) -> bool:
     if isinstance(part, JavaLearner):
         return takes_strings(part._configuration())
     return isinstance(part, _READ_TEXT) or (isinstance(part, Learner) and part._reads_words())
-
-
-def parts_of(model: Any) -> list[Any]:
-    return [model, *model.get_params().values()]
 
 
 def _reads_labels(model: Any) -> bool:

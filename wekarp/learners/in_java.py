@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Self
+from contextlib import contextmanager, suppress
+from typing import Any, Self
 
 from wekarp.data.costs import wrong_size
 from wekarp.data.table import Outline, Table
 from wekarp.errors import DataError, JavaError, SchemeError
 from wekarp.jvm import Header
-from wekarp.jvm.classes import serial_version
+from wekarp.jvm.chosen import choices_of
+from wekarp.jvm.classes import FAST_IB1, serial_version
+from wekarp.jvm.declared import takes_class
 from wekarp.jvm.instances import Floats
 from wekarp.jvm.model import JavaModel, full_scheme, scheme_seed, takes_strings
 from wekarp.jvm.saved import serialized_paths, trusted_header
@@ -91,6 +93,15 @@ class JavaLearner(TableLearner):
     def _tree(self) -> Node:
         return parse(full_scheme(self._configuration()))
 
+    def _instead_for_numbers(self) -> str | None:
+        if takes_class(self._configuration(), numeric=True):
+            return None
+        is_nearest = self._tree().name == FAST_IB1
+        return "IBk" if is_nearest else "a scheme such as REPTree, M5P, IBk or LinearRegression"
+
+    def _chosen(self) -> dict[str, Any]:
+        return choices_of(self.model_.classifier())
+
     def _reads_words(self) -> bool:
         return walks.reads_words(self._tree())
 
@@ -129,6 +140,11 @@ class JavaScheme(JavaLearner):
                 f"got {self.scheme!r}."
             )
         return self.scheme
+
+    def _is_for_numbers(self) -> bool:
+        with suppress(SchemeError):  # scikit-learn asks this before any parameter is checked.
+            return not takes_class(self._configuration(), numeric=False)
+        return False
 
     def _with_seed(self, seed: int | None) -> Self:
         if seed is None or scheme_seed(self._configuration()) is None:

@@ -8,7 +8,7 @@ from sklearn.utils.validation import check_is_fitted
 from wekarp.data.table import Table
 from wekarp.errors import SchemeError
 from wekarp.jvm.instances import Floats
-from wekarp.learners.base import Learner
+from wekarp.learners.base import Classifier, Learner
 from wekarp.learners.core import (
     TableLearner,
     distributions,
@@ -41,7 +41,7 @@ _SHARE_OR_COUNT = Rule(
 )
 
 
-class NamedLearner(JavaLearner, Learner):
+class NamedLearner(JavaLearner, Classifier):
     """A WEKA classifier whose options are parameters."""
 
     def _configuration(self) -> str:

@@ -119,3 +119,13 @@ def full_name(thing: Any) -> str:
     module = str(getattr(thing, "__module__", ""))
     public = (part for part in module.split(".") if not part.startswith("_"))
     return ".".join([*public, thing.__qualname__])
+
+
+def as_plain(value: Any) -> Any:
+    """Return a parameter's value as a number or as text, which JSON and a table can hold."""
+    value = value.item() if isinstance(value, np.generic) else value
+    if isinstance(value, str | int | float | None):
+        return value
+    if hasattr(value, "get_params"):
+        return " ".join(repr(value).split())
+    return str(getattr(value, "__name__", None) or spelt(value))

@@ -6,10 +6,12 @@ from inspect import signature
 from typing import TYPE_CHECKING, Any
 
 from wekarp.errors import SchemeError
+from wekarp.jvm.declared import takes_class
 from wekarp.jvm.model import full_scheme
 from wekarp.jvm.options import DEEPEST, check_depth, command_line, join_options
-from wekarp.learners.core import scheme_key, scheme_text
-from wekarp.schemes.registry import ENTRIES, FILTERED, Entry, entry_called
+from wekarp.learners.core import TableLearner, has_foreign_code, scheme_key, scheme_text
+from wekarp.learners.in_java import JavaLearner
+from wekarp.schemes.registry import ENTRIES, FILTERED, Entry, entry_called, entry_of
 from wekarp.schemes.tree import IMPORT, Node, parse
 from wekarp.schemes.walks import python_alone
 
@@ -31,7 +33,8 @@ def from_scheme(text: str) -> "Learner":
     """Return the estimator that a WEKA configuration string describes.
 
     Names may be short or full, and a base's own options follow ``--``. The result is a named
-    estimator where one has all the options given, and otherwise a `WekaClassifier`.
+    estimator where one has all the options given, and otherwise a `WekaClassifier`; or a regressor,
+    if the scheme can learn nothing but numbers.
 
     Examples
     --------
@@ -58,15 +61,38 @@ def read_scheme(text: str, importer: Importer | None = None) -> "Learner":
     if entry := python_entry(tree):
         learner = _built(entry.kind, tree, importer, strict=True)
         scheme_key(learner)  # Refuses an unknown ranker now rather than in the first fold.
-        return learner
+        return as_regressor(learner) if learner._is_for_numbers() else learner
     whole = parse(full := full_scheme(text))
-    if (entry := entry_called(whole.name)) and not entry.runs_in_python:
+    if (
+        (entry := entry_called(whole.name))
+        and not entry.runs_in_python
+        and takes_class(full, False)
+    ):
         with suppress(SchemeError):  # WEKA allows a value that the named estimator does not.
             learner = _built(entry.kind, whole, None, strict=False)
             if scheme_text(learner) == full:
                 return learner
-    plain: Learner = ENTRIES["WekaClassifier"].kind(text.strip())
-    return plain
+    return _plain(text.strip())
+
+
+def _plain(text: str) -> "Learner":
+    kind = "WekaClassifier" if takes_class(text, numeric=False) else "WekaRegressor"
+    learner: Learner = ENTRIES[kind].kind(text)
+    return learner
+
+
+def as_regressor(learner: TableLearner) -> Any:
+    """Return the regressor that has the same configuration string, if there is one."""
+    if not hasattr(learner, "fit") or (has_foreign_code(learner) and not learner._base()):
+        return learner
+    if isinstance(learner, JavaLearner):
+        return ENTRIES["WekaRegressor"].kind(learner._configuration())
+    if not (entry := entry_of(learner)).regressor or type(learner) is not entry.kind:
+        return learner
+    kind = ENTRIES[entry.regressor].kind
+    base = getattr(learner, "estimator", None) or learner._base()
+    names = signature(kind).parameters
+    return kind(**{name: getattr(learner, name) for name in names} | {"estimator": base})
 
 
 def python_entry(tree: Node) -> Entry | None:
@@ -84,7 +110,7 @@ def python_entry(tree: Node) -> Entry | None:
 
 def as_learner(scheme: Any) -> "Learner":
     """Return a learner for a configuration string, or for any library's estimator."""
-    from sklearn.base import is_classifier
+    from sklearn.base import is_classifier, is_regressor
 
     from wekarp.learners.base import Learner, overridden
     from wekarp.learners.foreign import SklearnLearner
@@ -101,14 +127,13 @@ def as_learner(scheme: Any) -> "Learner":
         name = scheme.__name__
         raise SchemeError(f"{name} is a class. Pass an instance of it: {name}().")
     if hasattr(scheme, "jobject") and hasattr(scheme, "build_classifier"):
-        wrapped: Learner = ENTRIES["WekaClassifier"].kind(command_line(scheme.jobject))
-        return wrapped
-    if hasattr(scheme, "__sklearn_tags__") and is_classifier(scheme):
+        return _plain(command_line(scheme.jobject))
+    if hasattr(scheme, "__sklearn_tags__") and (is_classifier(scheme) or is_regressor(scheme)):
         return SklearnLearner(scheme)
     raise SchemeError(
-        f"{scheme!r} is not a classifier. Give a WEKA configuration string, or a wekarp, "
-        "scikit-learn or python-weka-wrapper3 classifier. A class of your own needs "
-        "scikit-learn's ClassifierMixin and BaseEstimator."
+        f"{scheme!r} is not a classifier or a regressor. Give a WEKA configuration string, or a "
+        "wekarp, scikit-learn or python-weka-wrapper3 estimator. A class of your own needs "
+        "scikit-learn's ClassifierMixin or RegressorMixin, and BaseEstimator."
     )
 
 

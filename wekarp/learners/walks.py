@@ -1,8 +1,10 @@
 """Walks over a whole scheme, whose parts may be WEKA's, ours and other libraries'."""
 
 from collections.abc import Iterator
+from importlib import metadata
 from typing import Any
 
+from wekarp.jvm.declared import package_of
 from wekarp.jvm.filters import full_filter
 from wekarp.jvm.model import full_scheme
 from wekarp.jvm.options import join_options
@@ -34,6 +36,15 @@ def trees(model: Any) -> Iterator[Node]:
             yield part._tree()
         else:
             yield parse(join_options([entry_of(part).weka_class, *option_words(part)]))
+
+
+def libraries(model: Any) -> dict[str, str]:
+    """Return the versions of the WEKA packages in a scheme, and of the extras that ours use."""
+    ours = (x for x in own_parts(model) if isinstance(x, TableLearner))
+    found = {name: metadata.version(name) for part in ours for name in part._libraries()}
+    for node in (node for tree in trees(model) for node in tree.walk()):
+        found |= package_of(node.name)
+    return found
 
 
 def shifted(model: Any, shift: int) -> Any:

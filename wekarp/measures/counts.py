@@ -151,3 +151,8 @@ def value_of(metric: str, counts: Counts, label: int) -> float:
     with np.errstate(all="ignore"):
         of_one = OF_ONE_CLASS.get(metric)
         return float(of_one(counts, label) if of_one else OF_ALL_ROWS[metric](counts))
+
+
+def total_cost(counts: Counts, costs: Floats) -> float:
+    """As in WEKA, an unclassified row costs as much as any mistake on it could."""
+    return float((counts.matrix * np.column_stack([costs, costs.max(axis=1)])).sum())

@@ -10,7 +10,7 @@ from wekarp.errors import DataError
 from wekarp.plots.style import GREY, PALETTE, axes_for, plain
 
 if TYPE_CHECKING:
-    from wekarp.experiment.evaluation import Evaluation
+    from wekarp.results.evaluation import Evaluation
 
 CURVE_SIZE = (7.5, 4.5)
 _LINES = ("-", "--", ":", "-.")

@@ -88,7 +88,7 @@ class Analysis:
         self.metric = metric = measure.name
         self.significance, self.alpha, self.title = significance, alpha, measure.title
         self.lower_is_better, self._classes = measure.lower_is_better, measure.classes
-        self._caveats, self._facts = caveats, facts
+        self._caveats, self._facts, self.has_units = caveats, facts, measure.has_units
         self.rope = _usual_rope(metric) if rope is None else rope
         check_not_negative("rope", self.rope)
         self.datasets, self.schemes, self.base = list(datasets), list(schemes), schemes[0]
@@ -207,8 +207,12 @@ class Analysis:
         """Describe the test, with its tails and correction; nothing if there was none to make."""
         return list(dict.fromkeys(s.test.method for s in self.scores.values() if s.test))
 
-    def decimals(self, wanted: int | None = None) -> int:
-        """Return the decimals to show: WEKA's two, or four where two would show next to nothing."""
+    def decimals(self, wanted: int | None = None, dataset: str | None = None) -> int:
+        """Return the decimals to show: WEKA's two, or more where two would show next to nothing."""
+        if wanted is None and self.has_units:
+            means = (self.means if dataset is None else self.means.loc[[dataset]]).abs()
+            least = means[means > 0].min().min()
+            return min(MOST_DECIMALS, max(2, 2 - math.floor(math.log10(least)))) if least > 0 else 2
         if wanted is None:
             return 4 if 0 < self.means.abs().max().max() < 0.1 else 2
         if not 0 <= wanted <= MOST_DECIMALS:
@@ -221,7 +225,10 @@ class Analysis:
         better = "lower" if self.lower_is_better else "higher"
         return Grid(
             header=["Data set", *self.schemes],
-            rows=[self._row(dataset, places) for dataset in self.datasets],
+            rows=[
+                self._row(dataset, self.decimals(decimals, dataset) if self.has_units else places)
+                for dataset in self.datasets
+            ],
             footer=self._footer(places),
             title=f"{self.title}: mean ± standard deviation ({better} is better)",
             notes=self._notes(),
@@ -244,7 +251,7 @@ class Analysis:
     def _footer(self, decimals: int) -> list[Row]:
         footer: list[Row] = []
         whole = self.means.dropna()
-        if len(whole) > 1:
+        if len(whole) > 1 and not self.has_units:
             label = "Average" if len(whole) == len(self.datasets) else f"Average of {len(whole)}"
             footer.append([label, *(fixed(mean, decimals) for mean in whole.mean())])
         if self.methods():

@@ -3,6 +3,7 @@
 import json
 import warnings
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -19,22 +20,33 @@ from wekarp.results.keys import (
     short_labels,
     unused_name,
 )
+from wekarp.results.predictions import Place, Shelf, copy_into
+from wekarp.results.store import STORE_FILE
 from wekarp.results.table import Results
 from wekarp.results.weka_files import DATASET, FOLD, RUN, SCHEME, arff_lines, read_table
 
 FORMAT_VERSION = 1
 RESULTS_FILE = "results.arff"
 RECIPE_FILE = "experiment.json"
-STORE_FILE = "folds.sqlite"
+_UNFINISHED_FILE = "unfinished.txt"
 
 
 def save_results(results: Results, folder: StrPath) -> None:
     """Write results to a folder, for `load_results`, ``wekarp report`` and WEKA's Analyse panel.
 
-    Results that are there already are replaced.
+    Results that are there already are replaced. Predictions are saved with them.
     """
     prepare_folder(Path(folder))
+    copy_into(Path(folder), (place for own in results.places.values() for place in own))
     write_results(results, folder)
+
+
+def mark_unfinished(folder: StrPath | None) -> None:
+    """Note that any results in a folder are older than the command that is now starting."""
+    if folder is not None and Path(folder, RECIPE_FILE).is_file():
+        with suppress(OSError):  # Writing the results will fail too, with a better message.
+            note = "The last command on this folder did not finish. Its results are older.\n"
+            Path(folder, _UNFINISHED_FILE).write_text(note, encoding="utf-8")
 
 
 def prepare_folder(folder: Path, *inputs: Path | None) -> None:
@@ -78,11 +90,16 @@ def write_results(results: Results, folder: StrPath) -> None:
         "schemes": [{"label": label, **key._asdict()} for label, key in results.schemes.items()],
         "failures": [each._asdict() | {"traceback": each.traceback} for each in results.failures],
         **results.recipe,
+        "predictions": [
+            {"dataset": dataset, "scheme": scheme, "recipes": [each.digest for each in own]}
+            for (dataset, scheme), own in results.places.items()
+        ],
     }
     description.setdefault("datasets", [{"name": name} for name in results.datasets])
     with replacing(folder / RECIPE_FILE) as recipe, replacing(folder / RESULTS_FILE) as rows:
         recipe.write_text(json.dumps(description, indent=2) + "\n", encoding="utf-8")
         rows.write_text("".join(arff_lines(table)), encoding="utf-8", newline="\n")
+    (folder / _UNFINISHED_FILE).unlink(missing_ok=True)
 
 
 def _stored_keys(schemes: dict[str, SchemeKey]) -> dict[str, SchemeKey]:
@@ -147,13 +164,15 @@ def read_results(path: Path, encoding: str | None = None, errors: str = "strict"
         )
     frame["dataset"] = frame["dataset"].map(names)
     frame.insert(1, "scheme", [labels[key] for key in keys])
-    return Results(
-        _without_repeats(frame, path),
-        saved.schemes,
-        datasets=saved.datasets,
-        recipe=saved.recipe,
-        failures=saved.failures,
-    )
+    results = saved.with_rows(_without_repeats(frame, path))
+    if results.is_stale:
+        warnings.warn(
+            f"The last `wekarp compare` into {rows.parent} did not finish, so these results are "
+            "those of an earlier command.",
+            WekarpWarning,
+            stacklevel=3,
+        )
+    return results
 
 
 def _read_recipe(path: Path) -> Results:
@@ -168,9 +187,16 @@ def _read_recipe(path: Path) -> Results:
             }
             failures = [Failure(**entry) for entry in recipe.pop("failures", [])]
             datasets = [entry["name"] for entry in recipe["datasets"]]
-            return Results(
+            shelf = Shelf(path.parent)
+            places = {
+                (each["dataset"], each["scheme"]): [Place(shelf, str(x)) for x in each["recipes"]]
+                for each in recipe.pop("predictions", [])
+            }
+            saved = Results(
                 pd.DataFrame(), schemes, datasets=datasets, recipe=recipe, failures=failures
             )
+            saved.places, saved.is_stale = places, path.with_name(_UNFINISHED_FILE).exists()
+            return saved
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         fault = f"it has no {error}" if isinstance(error, KeyError) else error
         raise DataError(

@@ -56,12 +56,14 @@ def check(
     Returns
     -------
     Check
-        `passed` is false if a cell of the baseline is missing, or is worse by more than that.
+        `passed` is false if a cell of the baseline is missing, is worse by more than that, or
+        has more folds in which the measure is undefined.
 
     Raises
     ------
     DataError
-        If the data or the protocols differ.
+        If the data or the protocols differ, if either has lost folds, or if the command that was
+        to make `new` did not finish.
     """
     check_not_negative("tolerance", tolerance)
     old, now = (x if isinstance(x, Results) else load_results(x) for x in (baseline, new))
@@ -71,17 +73,23 @@ def check(
     if not before:
         raise DataError(f"The baseline has no {measure.name} to compare with.")
     after = now.means(measure.name, positive=positive, pooled=pooled).stack().dropna().to_dict()
+    undefined = [
+        each.rows[measure.name].isna().groupby([each.rows["dataset"], each.rows["scheme"]]).sum()
+        for each in (chosen, now.measured(measure.name, positive, pooled)[0])
+    ]
     noise = _NOISE if all("datasets" in each.recipe for each in (old, now)) else _WEKAS_NOISE
     rows: list[Row] = []
     failed = 0
     for cell in {**before, **after}:
         first, second = before.get(cell, math.nan), after.get(cell, math.nan)
         loss = second - first if measure.lower_is_better else first - second
-        if abs(loss) <= noise:
+        lost = undefined[1].get(cell, 0) - undefined[0].get(cell, 0) if cell in before else 0
+        if abs(loss) <= noise and lost <= 0:
             continue
-        fails = cell not in after or loss > tolerance + noise
+        fails = bool(cell not in after or loss > tolerance + noise or lost > 0)
         failed += fails
         verdict = "better" if loss < 0 else "worse" if fails else "worse, within tolerance"
+        verdict = f"undefined in {lost} more folds" if lost > 0 else verdict
         verdict = "missing" if cell not in after else "new" if cell not in before else verdict
         figures = (fixed(figure, 4) for figure in (first, second, second - first))
         rows.append([*map(str, cell), Cell(verdict, bold=fails), *figures])  # type: ignore[call-overload]
@@ -94,6 +102,14 @@ def check(
 
 
 def _check_comparable(old: Results, new: Results) -> None:
+    if new.is_stale:
+        raise DataError(
+            "The last `wekarp compare` into the new results' folder did not finish, so they are "
+            "those of an earlier command. Put right what stopped it, and run it again."
+        )
+    for side, results in ("baseline", old), ("new results", new):
+        if lost := results.lost_folds():
+            raise DataError(f"In the {side}, {lost[0]} Run that experiment again to complete it.")
     first, second = Protocol.of_recipe(old.recipe), Protocol.of_recipe(new.recipe)
     if not first.same_folds(second) or (first.runs, first.reseed) != (second.runs, second.reseed):
         raise DataError(
@@ -101,9 +117,18 @@ def _check_comparable(old: Results, new: Results) -> None:
         )
     known = {entry["name"]: entry for entry in old.recipe.get("datasets", [])}
     for entry in new.recipe.get("datasets", []):
-        for fact, what in ("content", "data or class"), ("folds", "division into folds"):
+        for fact, what in (
+            ("content", "data or class"),
+            ("folds", "division into folds"),
+            ("costs", "cost matrix"),
+        ):
             if known.get(entry["name"], {}).get(fact, entry.get(fact)) != entry.get(fact):
                 raise DataError(
                     f"The {what} of {entry['name']} differs from the baseline's. If that is "
                     "meant, make a new baseline."
                 )
+    sizes = [each.rows.groupby(["dataset", "scheme"]).size().to_dict() for each in (old, new)]
+    for cell in sizes[0].keys() & sizes[1].keys():  # Given folds may not record their number.
+        if sizes[0][cell] != sizes[1][cell]:
+            counts = f"{sizes[0][cell]} folds in the baseline and {sizes[1][cell]} now"
+            raise DataError(f"The cell {cell} has {counts}. Run the incomplete experiment again.")

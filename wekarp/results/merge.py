@@ -11,6 +11,7 @@ import pandas as pd
 
 from wekarp.errors import DataError, WekarpWarning
 from wekarp.files import StrPath, as_text
+from wekarp.measures.names import OF_NUMBERS_ONLY
 from wekarp.results.folder import read_results, result_files
 from wekarp.results.keys import (
     ROW_KEYS,
@@ -83,6 +84,14 @@ class _Source:
 def _merge(sources: list[_Source]) -> Results:
     for one, other in combinations(sources, 2):
         _check_protocols(one, other)
+        if {OF_NUMBERS_ONLY in x.results.rows for x in (one, other) if len(x.results.rows)} == {
+            0,
+            1,
+        }:
+            raise DataError(
+                f"Of {one.path} and {other.path}, one has a numeric class and the other labels, so "
+                "they share no measure. Report them separately."
+            )
     described = _name_datasets(sources)
     for one, other in combinations(sources, 2):
         _check_sizes(one, other)
@@ -123,7 +132,13 @@ def _merge(sources: list[_Source]) -> Results:
             recipe.setdefault("parameters", {})[source.labels[label]] = values
         if scoring := source.results.recipe.get("scoring"):
             recipe["scoring"] = list(dict.fromkeys([*recipe.get("scoring", []), *scoring]))
-    return Results(frame, schemes, datasets=datasets, recipe=recipe, failures=failures)
+            recipe["scorers"] = recipe.get("scorers", {}) | source.results.recipe.get("scorers", {})
+    merged = Results(frame, schemes, datasets=datasets, recipe=recipe, failures=failures)
+    for source in sources:
+        merged.is_stale |= source.results.is_stale
+        for (name, label), places in source.results.places.items():
+            merged.places.setdefault((source.names[name], source.labels[label]), []).extend(places)
+    return merged
 
 
 def _rounded_as_weka(frame: pd.DataFrame) -> pd.DataFrame:
@@ -159,12 +174,12 @@ def _name_datasets(sources: list[_Source]) -> dict[str, dict[str, Any]]:
             name = source.names[entry["name"]] = entry["name"]
             known, home = described.setdefault(name, entry), homes.setdefault(name, source.path)
             content = "content" if "content" in known and "content" in entry else "sha256"
-            for fact in (content, "target", "folds"):
+            for fact in (content, "target", "folds", "costs"):
                 if known.get(fact) and entry.get(fact) and known[fact] != entry[fact]:
                     raise DataError(
                         f"The runs on {name} cannot be paired: {home} and {source.path} used "
-                        "different data, folds or a different class under that name. Report them "
-                        "separately."
+                        "different data, folds, costs or a different class under that name. "
+                        "Report them separately."
                     )
             described[name] = entry | known
     for source in sources:

@@ -1,6 +1,7 @@
 """The results of an experiment."""
 
 import copy
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -10,19 +11,25 @@ from wekarp.errors import DataError
 from wekarp.measures.counts import BY_CLASS
 from wekarp.measures.names import find_metric
 from wekarp.results.analysis import Analysis
-from wekarp.results.keys import ROW_KEYS, TRAINING_ROWS, Failure, SchemeKey
-from wekarp.results.scoring import Measure, scored, warn_of_undefined
+from wekarp.results.folds import StoredFolds
+from wekarp.results.keys import ROW_KEYS, Failure, SchemeKey
+from wekarp.results.scoring import Measure, scored, warn_of_undefined, with_tiny_folds
 from wekarp.splits import caveats
 from wekarp.splits.protocol import Protocol
 
 _POOLED = "pooled runs all test the same rows, so it finds differences too readily"
+_WARMING_UP = (
+    "The scheme that ran first also paid for Java's warming up, and work that schemes share is "
+    "charged to the first that needs it. To compare short times, run each scheme by itself."
+)
 
 
-class Results:
+class Results(StoredFolds):
     """Every measure of every scheme on every fold. It prints as the Analyse panel's table.
 
     `wekarp.compare` and `wekarp.load_results` make one. `means` and `to_frame` give its figures,
-    `analyse` tests them, and `select` takes a part.
+    `analyse` tests them, and `select` takes a part. `predictions`, `evaluation`, `chosen` and
+    `mcnemar` read the stored predictions.
 
     Attributes
     ----------
@@ -49,6 +56,8 @@ class Results:
             frame = pd.DataFrame(columns=list(ROW_KEYS))
         self.rows = frame.reset_index(drop=True)
         self._chosen: Measure | None = None
+        self.places = {}
+        self.is_stale = False
         self.schemes = {label: SchemeKey(*map(str, key)) for label, key in schemes.items()}
         self.datasets = list(frame["dataset"].unique() if datasets is None else datasets)
         self.recipe = dict(recipe or {})
@@ -91,13 +100,16 @@ class Results:
             recipe["datasets"] = [entries[name] for name in names]
         if "parameters" in recipe:
             recipe["parameters"] = {k: v for k, v in recipe["parameters"].items() if k in labels}
-        return Results(
+        part = Results(
             self.rows[self.rows["scheme"].isin(labels) & self.rows["dataset"].isin(names)],
             {label: self.schemes[label] for label in labels},
             datasets=names,
             recipe=recipe,
             failures=[x for x in self.failures if x.scheme in labels and x.dataset in names],
         )
+        part.places = {k: v for k, v in self.places.items() if k[0] in names and k[1] in labels}
+        part.is_stale = self.is_stale
+        return part
 
     def means(
         self, metric: str | None = None, *, positive: Any = None, pooled: bool = False
@@ -106,13 +118,14 @@ class Results:
 
         Parameters
         ----------
-        metric : str, default="Percent_correct"
+        metric : str, optional
             One of `metrics`, or f1, balanced_accuracy, gmean, mcc, f1_macro, precision_macro,
-            recall_macro or auc_macro.
+            recall_macro, auc_macro, log_loss, brier, ece or average_precision. The default is
+            Percent_correct, or RMSE for a numeric class.
         positive : label or "minority", optional
             The class that precision, recall, F and the areas concern. By default, the first.
         pooled : bool, default=False
-            Compute the measure from each run's whole confusion matrix, not from each fold's.
+            Compute the measure from all of a run's test rows together, not from each fold's.
         """
         chosen, measure = self.measured(metric, positive, pooled)
         if chosen is not self:
@@ -124,10 +137,11 @@ class Results:
         self, metric: str | None, positive: Any = None, pooled: bool = False
     ) -> tuple["Results", Measure]:
         """Return results in which a measure's name alone stands for these choices."""
-        name = find_metric(metric, self.metrics)
+        is_wekas = not any("content" in entry for entry in self.recipe.get("datasets", []))
+        name = find_metric(metric, self.metrics, is_wekas)
         if self._chosen and self._chosen.name == name:
             return self, self._chosen
-        measure, rows = scored(self.rows, self.recipe, name, positive, pooled)
+        measure, rows = scored(self, name, positive, pooled)
         chosen = copy.copy(self)
         vars(chosen).update(rows=rows, _chosen=measure)
         return chosen, measure
@@ -147,7 +161,7 @@ class Results:
 
         Parameters
         ----------
-        metric : str, default="Percent_correct"
+        metric : str, optional
             A measure, as in `means`; case and separators do not matter.
         base : str, optional
             A scheme's label. By default, the first scheme.
@@ -161,7 +175,7 @@ class Results:
         positive : label or "minority", optional
             The class that precision, recall, F and the areas concern. By default, the first.
         pooled : bool, default=False
-            Compute the measure from each run's whole confusion matrix, not from each fold's.
+            Compute the measure from all of a run's test rows together, not from each fold's.
 
         Returns
         -------
@@ -179,33 +193,42 @@ class Results:
             alpha=alpha,
             rope=rope,
             caveats=dict.fromkeys(self.datasets, _POOLED) if measure.pooled else self._caveats(),
-            facts=self._facts(),
+            facts=self._facts(measure),
         )
 
-    def _entries(self) -> dict[str, dict[str, Any]]:
-        known = {entry["name"]: entry for entry in self.recipe.get("datasets", [])}
-        return {name: known.get(name, {}) for name in self.datasets}
+    def with_rows(self, rows: pd.DataFrame) -> "Results":
+        other = copy.copy(self)
+        other.rows = rows.reset_index(drop=True)
+        return other
+
+    def lost_folds(self) -> list[str]:
+        """Describe each cell that has some of its protocol's folds, but not all."""
+        protocol = Protocol.of_recipe(self.recipe)
+        usual = protocol.runs * protocol.folds_per_run if protocol.kind not in ("", "given") else 0
+        sizes = Counter(zip(self.rows["dataset"], self.rows["scheme"], strict=True))
+        return [
+            f"{scheme} on {name} has only {count} of its {whole} folds."
+            for (name, scheme), count in sizes.items()
+            if count < (whole := self.entry(name).get("fold_count", usual))
+        ]
 
     def _caveats(self) -> dict[str, str]:
         """Say, for each data set whose folds do not suit a test of significance, why not."""
         protocol = Protocol.of_recipe(self.recipe)
-        found = {name: x.get("caveat", protocol.caveat) for name, x in self._entries().items()}
-        if protocol.preserve_order:
-            found = dict.fromkeys(found, caveats.ONE_TEST_SET)
-        if (protocol.folds or 0) > 1 and TRAINING_ROWS in self.rows:
-            sizes = self.rows.groupby("dataset")[TRAINING_ROWS].max() / (protocol.folds_per_run - 1)
-            found |= dict.fromkeys(sizes.index[sizes <= caveats.TINY_ROWS], caveats.TINY)
+        usual = caveats.ONE_TEST_SET if protocol.preserve_order else protocol.caveat
+        found = {name: self.entry(name).get("caveat", usual) for name in self.datasets}
+        found |= dict.fromkeys(with_tiny_folds(self.rows), caveats.TINY)
         return {name: text for name, text in found.items() if text}
 
-    def _facts(self) -> list[str]:
-        runs = self.rows.groupby("dataset")["run"].nunique()
-        return [
-            f"Of the {runs[name]} runs on {name}, the number that differ in their folds is "
-            f"{distinct}; the others repeat those folds, and add no evidence about the rows."
-            for name, entry in self._entries().items()
-            if 1 < (distinct := entry.get("distinct_runs", 0)) < runs.get(name, 0)
-            or (distinct == 1 < runs.get(name, 0) and entry["caveat"] != caveats.ONE_TEST_SET)
-        ]
+    def _facts(self, measure: Measure) -> list[str]:
+        facts = [] if measure.pooled else self.lost_folds()
+        for name, runs in self.rows.groupby("dataset")["run"].nunique().items():
+            if (distinct := self.entry(str(name)).get("distinct_runs", runs)) < runs:
+                facts.append(
+                    f"Only {distinct} of the {runs} runs on {name} had folds of their own. The "
+                    "others repeat those folds, and say nothing new about the rows."
+                )
+        return facts + [_WARMING_UP] * ("_time_" in measure.name.lower())
 
     def label_of(self, name: str | None) -> str:
         """Return the label that `name` means: a label, a class name or a column number from 1."""

@@ -2,6 +2,7 @@
 
 import copy
 import gc
+import json
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -10,13 +11,16 @@ from functools import cache
 from traceback import format_exception
 from typing import Any, NamedTuple, Self
 
+import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from wekarp.data.table import Table
 from wekarp.errors import describe
 from wekarp.jvm.folds import Partition
 from wekarp.learners.base import Learner
+from wekarp.learners.core import chosen
 from wekarp.learners.walks import shifted
+from wekarp.results.store import Kept
 from wekarp.running.fold import Measures, experimenter_measures, run_fold
 from wekarp.running.scorers import Scorers, scores
 from wekarp.splits.protocol import Cell, Protocol
@@ -39,6 +43,9 @@ class Batch:
     cells: list[Cell]
     given: dict[Cell, Partition] = field(default_factory=dict)
     scorers: Scorers = field(default_factory=dict)
+    keeps_predictions: bool = False
+    in_files: bool = False
+    """Whether each fold's test rows are a file of their own, from whose start they are numbered."""
 
 
 @dataclass
@@ -46,6 +53,7 @@ class Outcome:
     """The folds of a batch that were finished, and why the others were not."""
 
     measures: dict[Cell, Measures] = field(default_factory=dict)
+    kept: dict[Cell, Kept] = field(default_factory=dict)
     seconds: float = 0.0
     failure: str | None = None
     traceback: str = ""
@@ -76,14 +84,14 @@ class FoldRunner:
         with _thread_pools().limit(limits=1), _old_objects_left_alone():
             try:
                 for cell in batch.cells:
-                    outcome.measures[cell] = self.measure(batch, cell)
+                    self.measure(batch, cell, outcome)
             except (Exception, SystemExit) as error:
                 outcome.failed(error)
         outcome.seconds = time.perf_counter() - start
         return outcome
 
-    def measure(self, batch: Batch, cell: Cell) -> Measures:
-        """Return the Experimenter's measures of one fold, and those of any scorers."""
+    def measure(self, batch: Batch, cell: Cell, outcome: Outcome) -> None:
+        """Add one fold's measures, those of any scorers, and its predictions to the outcome."""
         shift = batch.protocol.seed_shift(cell.run)
         if self._work is None:
             self._work = SharedWork(self._table, batch.protocol.folds_per_run)
@@ -94,8 +102,11 @@ class FoldRunner:
         part = batch.given.get(cell) or self._partition(batch.protocol, cell)
         train, test = map(self._table.take, part)
         with self._work.in_use():
-            fold = run_fold(self._learner, train, test, part.test)
-            return experimenter_measures(fold) | scores(batch.scorers, fold)
+            rows = np.arange(len(test)) if batch.in_files else part.test
+            fold = run_fold(self._learner, train, test, rows)
+            if batch.keeps_predictions:
+                outcome.kept[cell] = Kept(fold.held_out.to_bytes(), json.dumps(chosen(fold.model)))
+            outcome.measures[cell] = experimenter_measures(fold) | scores(batch.scorers, fold)
 
     def _partition(self, protocol: Protocol, cell: Cell) -> Partition:
         # A fold's shuffle depends on those before it, so a run can only be read forwards.
@@ -114,7 +125,10 @@ def measure_cells(
     check_divisible(protocol, table, table.header.relation)
     runner = FoldRunner(table)
     batch = Batch(Pair("", ""), learner, protocol, [Cell(*cell) for cell in cells])
-    return [runner.measure(batch, cell) for cell in batch.cells]
+    outcome = Outcome()
+    for cell in batch.cells:
+        runner.measure(batch, cell, outcome)
+    return [outcome.measures[cell] for cell in batch.cells]
 
 
 @contextmanager

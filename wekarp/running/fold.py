@@ -11,7 +11,7 @@ from wekarp.data.table import Table
 from wekarp.jvm.evaluation import fold_measures, model_measures
 from wekarp.learners.core import TableLearner, answers, fit_table
 from wekarp.measures.counts import BY_CLASS, by_class_text
-from wekarp.measures.held_out import HeldOut
+from wekarp.measures.held_out import HeldOut, prior_of
 
 Measures = dict[str, Any]  # Numbers, but for Summary and By_class, which are text.
 
@@ -32,8 +32,11 @@ def run_fold(learner: TableLearner, train: Table, test: Table, rows: NDArray[np.
     started = _clocks()
     model = fit_table(learner, train)
     fitted = _clocks()
-    held_out = HeldOut(rows, test.target, answers(model, test), test.weights)
-    return Fold(model, train, test, held_out, fitted - started, _clocks() - fitted)
+    found = answers(model, test)
+    testing = _clocks() - fitted
+    prior = prior_of(train.target, train.weights, len(train.header.classes))
+    held_out = HeldOut(rows, test.target, found, test.weights, prior)
+    return Fold(model, train, test, held_out, fitted - started, testing)
 
 
 def experimenter_measures(fold: Fold) -> Measures:
@@ -43,8 +46,12 @@ def experimenter_measures(fold: Fold) -> Measures:
     measures = {
         "Date_time": float(datetime.now(UTC).strftime("%Y%m%d.%H%M")),
         **of_answers,
-        BY_CLASS: by_class_text(test.target, found.chosen, test.weights, areas),
-        **model_measures(getattr(fold.model, "model_", None)),
+        **(
+            {BY_CLASS: by_class_text(test.target, found.chosen, test.weights, areas)}
+            if len(areas)
+            else {}
+        ),
+        **model_measures(getattr(fold.model, "model_", None), fold.train, test),
     }
     for phase, seconds in ("training", fold.training), ("testing", fold.testing):
         elapsed, cpu = seconds.tolist()

@@ -2,12 +2,14 @@
 
 import hashlib
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import chain
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
+from sklearn.metrics import get_scorer
 
 from wekarp.data import Dataset, matrices
 from wekarp.data.limits import DEFAULT_MAX_VALUES
@@ -15,6 +17,8 @@ from wekarp.data.table import Table
 from wekarp.errors import SchemeError
 from wekarp.files import as_text
 from wekarp.jvm import versions
+from wekarp.jvm.classes import is_a
+from wekarp.jvm.declared import seed_option
 from wekarp.learners.base import Learner
 from wekarp.learners.core import (
     scheme_key,
@@ -22,7 +26,11 @@ from wekarp.learners.core import (
     with_bases,
 )
 from wekarp.learners.provenance import provenance
+from wekarp.learners.walks import libraries, trees
 from wekarp.running.scorers import Scorers
+from wekarp.schemes.registry import entry_called
+from wekarp.schemes.tree import Node
+from wekarp.schemes.walks import named_paths
 from wekarp.splits.protocol import Protocol
 from wekarp.version import ANSWERS, EXTREME_ANSWERS
 
@@ -35,25 +43,66 @@ class SchemeRecipe:
     """A scheme's part of a recipe. With `own_code` it has none, as that may have been edited."""
 
     def __init__(self, learner: Learner, scorers: Scorers) -> None:
-        self._key, self._libraries = list(scheme_key(learner)), {}
+        self._key, self._trees = list(scheme_key(learner)), list(trees(learner))
+        self._is_built_in, self.libraries = _is_built_in(learner), libraries(learner)
         self.own_code: list[str] = []
-        is_built_in = _is_built_in(learner)
-        if scorers or not is_built_in:
-            found = provenance((None if is_built_in else learner, scorers))
+        if scorers or not self._is_built_in:
+            objects = {name: get_scorer(scorer) for name, scorer in scorers.items()}
+            found = provenance((None if self._is_built_in else learner, objects))
             self._key.append(found.digest)
-            self._libraries, self.own_code = found.libraries, found.own_code
+            self.libraries, self.own_code = self.libraries | found.libraries, found.own_code
 
-    def on(self, data: dict[str, Any], answers: str, protocol: Protocol) -> Recipe:
+    def on(self, data: dict[str, Any], table: Table, answers: str, protocol: Protocol) -> Recipe:
         """Java's version and the number of runs decide nothing."""
         design = {
             k: v for k, v in protocol.record().items() if k not in ("runs", "design", "caveat")
+        }
+        entries = (entry_called(node.name) for tree in self._trees for node in tree.walk())
+        has_metadata = table.groups is not None or (table.weights != 1).any()
+        # These are left out while empty, so that the recipes of older folds stay the same.
+        others = {
+            "answers": {x.name: x.answers for x in entries if x and x.answers > 1},
+            "files": [_file_hash(x) for x in _named_files(self._trees, table.header.relation)],
+            "inner_seeds": protocol.reseed and self._has_inner_seeds(),
+            "metadata": has_metadata and not self._is_built_in and _groups_hash(table),
         }
         return {
             "data": data["content"],
             "scheme": self._key,
             "protocol": design | ({"folds": data["folds"]} if "folds" in data else {}),
-            "versions": {**self._libraries, "wekarp": answers, "weka": versions()["weka"]},
+            "versions": {**self.libraries, "wekarp": answers, "weka": versions()["weka"]},
+            **{name: value for name, value in others.items() if value},
         }
+
+    def _has_inner_seeds(self) -> bool:
+        """Whether reseeding moves more than the one seed that WEKA gives a classifier."""
+        return any(
+            not (self._is_built_in and node is tree and is_a(node.name, "weka.core.Randomizable"))
+            for tree in self._trees
+            for node in tree.walk()
+            if seed_option(node.name)
+        )
+
+
+def _named_files(scheme: list[Node], relation: str) -> Iterator[Path]:
+    """In a folder, WEKA looks for a cost file that is named after the relation."""
+    for path in (path for tree in scheme for path in named_paths(tree)):
+        if path.is_dir():
+            yield from (x for x in sorted(path.glob("*.cost")) if x.name.startswith(relation))
+        else:
+            yield path
+
+
+def _file_hash(path: Path | None) -> str | None:
+    if path is None or not path.is_file():
+        return None
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _groups_hash(table: Table) -> str:
+    groups = [] if table.groups is None else table.groups.tolist()
+    return hashlib.sha256(repr(groups).encode()).hexdigest()
 
 
 def _is_built_in(learner: Learner) -> bool:
@@ -92,15 +141,11 @@ def content_hash(table: Table) -> str:
 def describe_data(name: str, dataset: Dataset) -> dict[str, Any]:
     """Return what the results record of a data set."""
     table, path = dataset.table, dataset.path
-    sha256 = None
-    if path is not None and path.is_file():
-        with path.open("rb") as file:
-            sha256 = hashlib.file_digest(file, "sha256").hexdigest()
     return {
         "name": name,
         "relation": table.header.relation,
         "file": None if path is None else as_text(str(path)),
-        "sha256": sha256,
+        "sha256": _file_hash(path),
         "content": content_hash(table),
         "rows": len(table),
         "features": len(table.header.features),

@@ -2,9 +2,11 @@
 
 import queue
 import sys
+import uuid
 import warnings
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import ExitStack, closing, suppress
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -13,10 +15,12 @@ import numpy as np
 import pandas as pd
 
 from wekarp.data import Dataset
+from wekarp.data.table import Table
 from wekarp.errors import DataError
 from wekarp.files import StrPath
 from wekarp.jvm import versions
 from wekarp.jvm.folds import Partition
+from wekarp.jvm.instances import Floats
 from wekarp.learners.base import Learner
 from wekarp.learners.core import (
     check_data,
@@ -24,9 +28,10 @@ from wekarp.learners.core import (
     seeded,
 )
 from wekarp.learners.jobs import job_count
-from wekarp.results import Failure, Results, write_results
+from wekarp.measures.counts import BY_CLASS, Counts, total_cost
+from wekarp.results import Failure, Results, store, write_results
 from wekarp.results.folder import prepare_folder
-from wekarp.running import store
+from wekarp.results.predictions import Place, Shelf
 from wekarp.running.batches import Batch, Outcome, Pair
 from wekarp.running.cluster import ClusterPool
 from wekarp.running.fold import Measures
@@ -44,14 +49,25 @@ from wekarp.splits.weka import check_divisible
 _TICK_SECONDS = 0.25
 
 
+@dataclass(frozen=True)
+class Design:
+    """What an experiment has beyond schemes, data and a protocol. Mappings are by data set."""
+
+    given: Mapping[str, list[Partition]] = field(default_factory=dict)
+    in_files: bool = False
+    scorers: Scorers = field(default_factory=dict)
+    costs: Mapping[str, Floats] = field(default_factory=dict)
+    keeps_predictions: bool = True
+    call: dict[str, Any] = field(default_factory=dict)
+    """The keywords that would repeat it."""
+
+
 def run_experiment(
     learners: Mapping[str, Learner],
     datasets: Mapping[str, Dataset],
     protocol: Protocol,
+    design: Design | None = None,
     *,
-    given: Mapping[str, list[Partition]] | None = None,
-    in_files: bool = False,
-    scorers: Scorers | None = None,
     output: StrPath | None = None,
     n_jobs: int | None = None,
     client: Any = None,
@@ -61,13 +77,16 @@ def run_experiment(
 
     Bad input raises before any work is done. A scheme that fails later becomes a `Failure`.
     """
-    jobs = job_count(n_jobs)
-    experiment = _Experiment(learners, datasets, protocol, given or {}, in_files, scorers or {})
+    jobs, design = job_count(n_jobs), design or Design(keeps_predictions=output is not None)
+    experiment = _Experiment(learners, datasets, protocol, design)
     folder = None if output is None else Path(output)
     with ExitStack() as cleanup:
         if folder is not None:
             prepare_folder(folder, *(dataset.path for dataset in datasets.values()))
-            experiment.resume_from(cleanup.enter_context(closing(store.Store(folder))))
+        if folder is not None or design.keeps_predictions:
+            shelf = Shelf(folder)
+            stored = store.Store(shelf.folder, is_durable=folder is not None)
+            experiment.resume_from(cleanup.enter_context(closing(stored)), shelf)
         schedule = experiment.schedule()
         with closing(
             Meter(experiment.size, experiment.size - schedule.folds_left, progress)
@@ -87,60 +106,56 @@ class _Experiment:
         learners: Mapping[str, Learner],
         datasets: Mapping[str, Dataset],
         protocol: Protocol,
-        given: Mapping[str, list[Partition]],
-        in_files: bool,
-        scorers: Scorers,
+        design: Design,
     ) -> None:
-        self._given = {name: numbered(parts, protocol.runs) for name, parts in given.items()}
-        self._scorers = scorers
+        self._protocol, self._design = protocol, design
         swept = {str(label): getattr(label, "parameters", None) for label in learners}
         self._swept = {label: values for label, values in swept.items() if values}
-        learners = {str(label): learner for label, learner in learners.items()}
-        self._learners = {label: seeded(learner) for label, learner in learners.items()}
+        self._learners = {str(label): seeded(learner) for label, learner in learners.items()}
         self._keys = {label: scheme_key(each) for label, each in self._learners.items()}
-        for name, dataset in datasets.items():
-            check_divisible(protocol, dataset.table, name)
-            for learner in self._learners.values():
-                try:
-                    check_data(learner, dataset.table.outline)
-                except DataError as error:
-                    raise DataError(f"{name}: {error}") from error
         self._tables = {name: dataset.table for name, dataset in datasets.items()}
+        _check_fit_together(self._learners.values(), self._tables, protocol)
+        self._schemes = {x: SchemeRecipe(y, design.scorers) for x, y in self._learners.items()}
+        self._given = {name: numbered(parts, protocol.runs) for name, parts in design.given.items()}
         self._datasets = {name: describe_data(name, dataset) for name, dataset in datasets.items()}
-        self._protocol = protocol
-        self._versions = versions()
+        for name, own in self._given.items():
+            facts = facts_of(own, self._tables[name], design.in_files)
+            self._datasets[name] |= {"folds": digest(own), **facts}
+        for name, costs in design.costs.items():
+            self._datasets[name]["costs"] = costs.tolist()
         runs, folds = range(1, protocol.runs + 1), range(1, protocol.folds_per_run + 1)
         usual = [Cell(run, fold) for run in runs for fold in folds]
         self._cells = {name: list(self._given.get(name, usual)) for name in datasets}
-        for name, own in self._given.items():
-            table = self._tables[name]
-            classes = np.zeros(len(table)) if table.header.is_numeric else table.target
-            facts = facts_of(own, classes, table.groups is not None, in_files)
-            self._datasets[name] |= {"folds": digest(own), **facts}
         self._done: dict[Pair, dict[Cell, Measures]] = {
-            Pair(name, label): {} for name in datasets for label in learners
+            Pair(name, label): {} for name in datasets for label in self._learners
         }
         self._failures: dict[Pair, Failure] = {}
         self._store: store.Store | None = None
         self._recipes: dict[Pair, Recipe] = {}
+        self._places: dict[tuple[str, str], list[Place]] = {}
         self.size = len(learners) * sum(map(len, self._cells.values()))
 
-    def resume_from(self, stored: store.Store) -> None:
+    def resume_from(self, stored: store.Store, shelf: Shelf) -> None:
         """Take over the stored folds that are provably those that would be run, and say which."""
-        self._store = stored
+        self._store, keeps = stored, self._design.keeps_predictions
         answers = {name: answers_version(table) for name, table in self._tables.items()}
         reused: dict[str, int] = {}
-        for label, learner in self._learners.items():
-            scheme = SchemeRecipe(learner, self._scorers)
-            if scheme.own_code:
+        for label, scheme in self._schemes.items():
+            if scheme.own_code and not shelf.is_temporary:
                 _tell(
                     f"{label} is always run afresh, as {scheme.own_code[0]} may have been edited."
                 )
-                continue
             for name, data in self._datasets.items():
-                pair = Pair(name, label)
-                self._recipes[pair] = scheme.on(data, answers[name], self._protocol)
-                self._done[pair] = stored.read(self._recipes[pair])
+                recipe = scheme.on(data, self._tables[name], answers[name], self._protocol)
+                recipe |= {"only_once": uuid.uuid4().hex} if scheme.own_code else {}
+                self._recipes[pair := Pair(name, label)] = recipe
+                self._places |= {pair: [Place(shelf, store.digest_of(recipe))]} if keeps else {}
+                found = stored.read(recipe, keeps)
+                self._done[pair] = {
+                    cell: own
+                    for cell, own in found.items()
+                    if BY_CLASS in own or "costs" not in data
+                }
                 if count := len(self._done[pair].keys() & self._cells[name]):
                     reused[label] = reused.get(label, 0) + count
         if reused:
@@ -193,29 +208,46 @@ class _Experiment:
         frame = pd.DataFrame(rows, columns=None if rows else [*Pair._fields, *Cell._fields])
         if self._protocol.split is not None:
             frame = frame.drop(columns="fold")
-        return Results(
+        if self._design.costs and rows:
+            frame = frame.join(pd.DataFrame([self._costs_of(row) for row in rows]))
+        scorers = self._design.scorers
+        libraries = {k: v for x in self._schemes.values() for k, v in x.libraries.items()}
+        others = {
+            "parameters": self._swept,
+            "scoring": list(scorers),
+            "scorers": {name: own for name, own in scorers.items() if isinstance(own, str)},
+            "call": self._design.call,
+        }
+        results = Results(
             frame,
             self._keys,
             datasets=list(self._datasets),
             recipe={
                 "protocol": self._protocol.record(),
                 "datasets": list(self._datasets.values()),
-                "versions": self._versions,
-                **({"parameters": self._swept} if self._swept else {}),
-                **({"scoring": list(self._scorers)} if self._scorers else {}),
+                "versions": versions() | libraries,
+                **{name: value for name, value in others.items() if value},
             },
             failures=[self._failures[pair] for pair in self._done if pair in self._failures],
         )
+        results.places = self._places
+        return results
+
+    def _costs_of(self, row: Measures) -> dict[str, float]:
+        counts = Counts.of([row[BY_CLASS]])
+        total = total_cost(counts, self._design.costs[row["dataset"]])
+        return {"Total_cost": total, "Average_cost": total / (counts.matrix.sum() or np.nan)}
 
     def _batch(self, pair: Pair, cells: list[Cell]) -> Batch:
-        folds = self._given.get(pair.dataset)
+        folds, design = self._given.get(pair.dataset), self._design
         given = {cell: folds[cell] for cell in cells} if folds else {}
-        return Batch(pair, self._learners[pair.scheme], self._protocol, cells, given, self._scorers)
+        others = design.scorers, design.keeps_predictions, design.in_files
+        return Batch(pair, self._learners[pair.scheme], self._protocol, cells, given, *others)
 
     def _record(self, pair: Pair, outcome: Outcome, schedule: Schedule) -> None:
         self._done[pair].update(outcome.measures)
-        if self._store and outcome.measures and pair in self._recipes:
-            self._store.write(self._recipes[pair], outcome.measures)
+        if self._store and outcome.measures:
+            self._store.write(self._recipes[pair], outcome.measures, outcome.kept)
         if outcome.failure is None:
             schedule.finish(pair, len(outcome.measures), outcome.seconds)
         else:
@@ -223,6 +255,25 @@ class _Experiment:
             schedule.abandon(pair)
         for message, category in outcome.warnings:
             warnings.warn(message, category, stacklevel=1)
+
+
+def _check_fit_together(
+    learners: Collection[Learner], tables: Mapping[str, Table], protocol: Protocol
+) -> None:
+    by_kind = {table.header.is_numeric: name for name, table in tables.items()}
+    if len(by_kind) > 1:
+        raise DataError(
+            f"{by_kind[True]} has a numeric class and {by_kind[False]} has labels, and no measure "
+            "suits both. Compare the two kinds separately or, if one is misread, name its class "
+            "with --nominal or --numeric."
+        )
+    for name, table in tables.items():
+        check_divisible(protocol, table, name)
+        for learner in learners:
+            try:
+                check_data(learner, table.outline)
+            except DataError as error:
+                raise DataError(f"{name}: {error}") from error
 
 
 def _tell(message: str) -> None:

@@ -14,6 +14,8 @@ class Entry(NamedTuple):
     """Its name in a configuration string. Only a name in the package weka exists in Java."""
     answers: int = 1
     """Raise this when its answers are corrected. That retires the stored folds that use it."""
+    regressor: str = ""
+    """The estimator that stands for the same string when the class is numeric."""
 
     @property
     def kind(self) -> Any:
@@ -36,17 +38,24 @@ ENTRIES = {
     entry.name: entry
     for entry in (
         Entry("WekaClassifier", "learners.weka_classifier"),
+        Entry("WekaRegressor", "learners.weka_classifier"),
         Entry("IB1", "learners.named", "weka.classifiers.lazy.FastIB1"),
         Entry("NaiveBayes", "learners.named", "weka.classifiers.bayes.NaiveBayes"),
         Entry("Bagging", "learners.named", f"{_META}Bagging"),
         Entry("RandomSubSpace", "learners.named", f"{_META}RandomSubSpace"),
         Entry("FilteredClassifier", "ensembles.filtered", f"{_META}FilteredClassifier"),
         Entry("TopFeaturesClassifier", "ensembles.top_features", f"{_META}TopFeaturesClassifier"),
-        Entry("RandomOracleEnsemble", "ensembles.oracle_ensemble", f"{_META}RandomOracleEnsemble"),
+        Entry(
+            "RandomOracleEnsemble",
+            "ensembles.oracle_ensemble",
+            f"{_META}RandomOracleEnsemble",
+            regressor="RandomOracleRegressor",
+        ),
         Entry(
             "RandomProjectionEnsemble",
             "ensembles.projection_ensemble",
             f"{_META}RandomProjectionEnsemble",
+            regressor="RandomProjectionRegressor",
         ),
         Entry(
             "AdaptiveProjectionEnsemble",
@@ -56,6 +65,7 @@ ENTRIES = {
         Entry("AutoEnsemble", "ensembles.auto_ensemble", "wekarp.AutoEnsemble"),
     )
 }
+ENTRIES |= {x.regressor: x._replace(name=x.regressor) for x in ENTRIES.values() if x.regressor}
 FILTERED = ENTRIES["FilteredClassifier"]
 _BY_CLASS = {(f"wekarp.{each.module}", each.name): each for each in ENTRIES.values()}
 

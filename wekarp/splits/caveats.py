@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 if TYPE_CHECKING:
+    from wekarp.data.table import Table
     from wekarp.splits.splitters import Folds
 
 TINY_ROWS = 2
@@ -20,17 +21,16 @@ _UNEVEN = "it assumes that test sets are of one size, and these are not"
 _IN_ORDER = "it assumes that rows are drawn at random, and these were taken in the file's order"
 
 
-def facts_of(
-    folds: "Folds", target: NDArray[Any], has_groups: bool, in_files: bool
-) -> dict[str, Any]:
+def facts_of(folds: "Folds", table: "Table", in_files: bool) -> dict[str, Any]:
     """Return what the results record of one data set's folds. Files have no order to judge."""
+    target = np.zeros(len(table)) if table.header.is_numeric else table.target
     runs = defaultdict(set)
     for (run, _), part in folds.items():
         runs[run].add(hash(np.sort(part.test).tobytes()))
     sizes = [len(part.test) for part in folds.values()]
     caveats = {
         ONE_TEST_SET: len(set.union(*runs.values())) == 1,
-        _OF_GROUPS: has_groups,
+        _OF_GROUPS: table.groups is not None,
         TINY: max(sizes) <= TINY_ROWS,
         _UNEVEN: max(sizes) > 1.5 * min(sizes) + 1,
         _IN_ORDER: not in_files and all(_is_a_stretch(x.test, target) for x in folds.values()),

@@ -54,7 +54,7 @@ class WekaKFold(BaseCrossValidator):  # type: ignore[misc]
         X : array-like of shape (n_samples, n_features)
             Only its length is used.
         y : array-like of shape (n_samples,)
-            The class labels.
+            The class labels. Numbers with fractions are a numeric class, which is not stratified.
         groups : object
             Not used: WEKA's folds know no groups. Giving any brings a warning.
         """
@@ -75,10 +75,16 @@ class WekaKFold(BaseCrossValidator):  # type: ignore[misc]
                 f"Use at most {len(codes)}."
             )
         target = np.where(codes < 0, np.nan, codes)
-        names = [str(code) for code in range(len(labels))]
+        names = [] if _are_measurements(y) else [str(code) for code in range(len(labels))]
         for seed in range(self.seed, self.seed + self.n_repeats):
             yield from cross_validation(names, target, self.n_splits, seed)
 
     def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
         """Return the number of folds in all runs together. The arguments are ignored."""
         return self.n_splits * self.n_repeats
+
+
+def _are_measurements(y: Any) -> bool:
+    values = np.asarray(y)
+    is_labelled = isinstance(getattr(y, "dtype", None), pd.CategoricalDtype)
+    return not is_labelled and values.dtype.kind == "f" and bool((np.nan_to_num(values) % 1).any())

@@ -17,6 +17,13 @@ class Plan(NamedTuple):
     protocol: Protocol
     cv: Any = None
 
+    def protocol_on(self, dataset: Dataset) -> Protocol:
+        """Groups with a numeric class are not stratified, and the description must say so."""
+        if not (isinstance(self.cv, RepeatedGroups) and dataset.table.header.is_numeric):
+            return self.protocol
+        design = str(self.protocol.design).replace("(StratifiedGroupKFold)", "(GroupKFold)")
+        return replace(self.protocol, design=design)
+
     def parts(self, dataset: Dataset, name: str) -> list[Partition]:
         return [] if self.cv is None else split_by(self.cv, dataset, name)
 

@@ -17,18 +17,19 @@ Folds = dict[Cell, Partition]
 
 
 class RepeatedGroups:
-    """Stratified cross-validation that keeps each group whole, once for each seed."""
+    """Cross-validation that keeps each group whole, once for each seed. It stratifies labels."""
 
     def __init__(self, folds: int, seeds: range) -> None:
         self._folds, self._seeds = folds, seeds
 
     def split(self, X: Any, y: Any, groups: Any) -> Iterator[Any]:
-        from sklearn.model_selection import StratifiedGroupKFold
+        from sklearn.model_selection import GroupKFold, StratifiedGroupKFold
 
         if (count := len(np.unique(groups))) < self._folds:
             raise ValueError(f"{count} groups are too few for {self._folds} folds")
+        kind = GroupKFold if y.dtype == float else StratifiedGroupKFold
         for seed in self._seeds:
-            splitter = StratifiedGroupKFold(self._folds, shuffle=True, random_state=seed % 2**32)
+            splitter = kind(self._folds, shuffle=True, random_state=seed % 2**32)
             yield from splitter.split(X, y, groups)
 
 
@@ -38,7 +39,12 @@ def split_by(cv: Any, dataset: Dataset, name: str) -> list[Partition]:
 
     table, groups = dataset.table, dataset.table.groups
     codes = np.nan_to_num(table.target, nan=-1).astype(np.intp)
-    y = codes if (codes < 0).any() else typed_classes(table.header.classes)[codes]
+    y = table.target if table.header.is_numeric else codes
+    y = (
+        y
+        if table.header.is_numeric or (codes < 0).any()
+        else typed_classes(table.header.classes)[codes]
+    )
     parts: list[Partition] = []
     held = 0
     try:

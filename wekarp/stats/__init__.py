@@ -3,7 +3,7 @@
 from wekarp.stats.across import friedman, holm, nemenyi, wilcoxon
 from wekarp.stats.estimates import bayesian_t_test, binomial_interval
 from wekarp.stats.outcome import tally
-from wekarp.stats.paired import corrected_t_test, mann_whitney, paired_t_test
+from wekarp.stats.paired import corrected_t_test, mann_whitney, mcnemar, paired_t_test
 
 __all__ = [
     "bayesian_t_test",
@@ -12,6 +12,7 @@ __all__ = [
     "friedman",
     "holm",
     "mann_whitney",
+    "mcnemar",
     "nemenyi",
     "paired_t_test",
     "tally",

@@ -7,6 +7,7 @@ import numpy as np
 import scipy  # It loads scipy.stats on first use, which takes half a second.
 from numpy.typing import ArrayLike
 
+from wekarp.errors import DataError
 from wekarp.stats.inputs import (
     as_scores,
     check_level,
@@ -141,3 +142,50 @@ def mann_whitney(a: ArrayLike, b: ArrayLike, *, alpha: float = 0.05) -> Outcome:
     u = float(found.statistic)
     direction = np.sign(u - middle)
     return replace(blank, statistic=u, p=float(found.pvalue), direction=int(direction), note=note)
+
+
+def mcnemar(
+    a: ArrayLike, b: ArrayLike, *, actual: ArrayLike | None = None, alpha: float = 0.05
+) -> Outcome:
+    """McNemar's exact test of two classifiers on the same test rows.
+
+    Parameters
+    ----------
+    a, b : array-like
+        Whether each classifier got each row right or, with `actual`, the label that it predicted.
+    actual : array-like, optional
+        The rows' true labels.
+    alpha : float, default=0.05
+        The level of significance.
+
+    Returns
+    -------
+    Outcome
+        Two-tailed. Its `statistic` is the smaller of the two numbers of rows that one classifier
+        alone got right, and its `direction` is 1 if `a` has more of them.
+
+    Examples
+    --------
+    >>> mcnemar([True] * 6 + [False], [False] * 6 + [True]).p
+    0.125
+    """
+    check_level("alpha", alpha)
+    given = [np.asarray(each, dtype=object) for each in (a, b, actual) if each is not None]
+    if given[0].ndim != 1 or len({each.shape for each in given}) > 1:
+        raise DataError(
+            "McNemar's test needs flat lists of one length, with an entry for each row."
+        )
+    first, second = (each if actual is None else each == given[2] for each in given[:2])
+    if not {*first, *second} <= {0, 1}:
+        raise DataError("Give True or False for each row, or give the true labels as actual.")
+    wins, losses = int((first > second).sum()), int((first < second).sum())
+    return Outcome(
+        test="McNemar's exact test",
+        tails=2,
+        alpha=alpha,
+        n=len(first),
+        statistic=min(wins, losses),
+        p=float(scipy.stats.binomtest(wins, wins + losses).pvalue) if wins + losses else 1.0,
+        direction=int(np.sign(wins - losses)),
+        note=f"The first alone is right on {wins} rows, and the second alone on {losses}.",
+    )

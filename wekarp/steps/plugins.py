@@ -49,6 +49,8 @@ def is_unseeded(function: Callable[..., Any]) -> bool:
 
 def typed_labels(rows: Table) -> NDArray[Any]:
     """Return the rows' classes as the user would write them in a parameter such as class_weight."""
+    if rows.header.is_numeric:
+        return rows.target.copy()
     return typed_classes(rows.header.classes)[rows.target.astype(np.intp)]
 
 

@@ -2,8 +2,8 @@
 
 from itertools import groupby
 
-from wekarp.experiment.evaluation import Evaluation
 from wekarp.grid import Grid
+from wekarp.results.evaluation import Evaluation
 from wekarp.verify.buffer import (
     BY_CLASS,
     MATRIX,

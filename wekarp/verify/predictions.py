@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from wekarp.experiment.evaluation import HeldOut
 from wekarp.grid import Grid, fixed
+from wekarp.measures.held_out import HeldOut
 from wekarp.verify.buffer import NUMBER, outline, plain_number
 from wekarp.verify.verdict import DIFFERS
 

@@ -14,11 +14,11 @@ import weka.core.Instances;
 public final class ClassColumn {
   private ClassColumn() {}
 
-  /** Returns one row for each entry of classes, which are indices into labels, or NaN. */
+  /** Returns a row for each of classes: indices into labels, or numbers if there are no labels. */
   public static Instances of(String[] labels, double[] classes, double[] weights) {
-    ArrayList<Attribute> attributes =
-        new ArrayList<>(
-            List.of(new Attribute("row"), new Attribute("class", Arrays.asList(labels))));
+    Attribute target =
+        labels.length == 0 ? new Attribute("class") : new Attribute("class", Arrays.asList(labels));
+    ArrayList<Attribute> attributes = new ArrayList<>(List.of(new Attribute("row"), target));
     Instances data = new Instances("classes", attributes, classes.length);
     data.setClassIndex(1);
     for (int row = 0; row < classes.length; row++) {

@@ -33,17 +33,26 @@ public final class Replay extends AbstractClassifier {
   }
 
   /** Returns the names of the values that {@link #measure} gives. */
-  public static String[] measureNames() {
-    return new ClassifierSplitEvaluator().getResultNames();
+  public static String[] measureNames(boolean numeric) {
+    return (numeric ? new RegressionSplitEvaluator() : new ClassifierSplitEvaluator())
+        .getResultNames();
   }
 
   /** Returns the Experimenter's measures of one fold, with NaN for those that are not numbers. */
   public double[] measure(Instances train, Instances test) throws Exception {
-    ClassifierSplitEvaluator evaluator = new ClassifierSplitEvaluator();
-    evaluator.setClassifier(this);
-    evaluator.setNoSizeDetermination(true);
-    Object[] measures = evaluator.getResult(train, test);
-    evaluation = evaluator.m_Evaluation;
+    Object[] measures;
+    if (train.classAttribute().isNumeric()) {
+      RegressionSplitEvaluator evaluator = new RegressionSplitEvaluator();
+      evaluator.m_Template = this; // Its setter prints a line.
+      evaluator.setNoSizeDetermination(true);
+      measures = evaluator.getResult(train, test);
+    } else {
+      ClassifierSplitEvaluator evaluator = new ClassifierSplitEvaluator();
+      evaluator.setClassifier(this);
+      evaluator.setNoSizeDetermination(true);
+      measures = evaluator.getResult(train, test);
+      evaluation = evaluator.m_Evaluation;
+    }
     return Arrays.stream(measures)
         .mapToDouble(value -> value instanceof Double ? (Double) value : Double.NaN)
         .toArray();
@@ -51,7 +60,7 @@ public final class Replay extends AbstractClassifier {
 
   /** Returns each class's areas under the ROC and precision-recall curves, in the measured fold. */
   public double[] areas() {
-    double[] areas = new double[2 * evaluation.getHeader().numClasses()];
+    double[] areas = new double[evaluation == null ? 0 : 2 * evaluation.getHeader().numClasses()];
     Arrays.fill(areas, Double.NaN);
     for (int c = 0; c < areas.length / 2 && evaluation.predictions() != null; c++) {
       Instances curve = new ThresholdCurve().getCurve(evaluation.predictions(), c);

@@ -29,7 +29,8 @@ def check(
 ) -> None:
     """Compare new results with a baseline, and print what moved.
 
-    The exit status is 1 if a cell is worse or missing, and 2 if the data or protocols differ.
+    The exit status is 1 if a cell is worse or missing, and 2 if the data or protocols differ or
+    the results are incomplete.
     """
     from wekarp import results
     from wekarp.report import render

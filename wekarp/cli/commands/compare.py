@@ -52,12 +52,9 @@ def compare(
     split: running.Split = None,
     preserve_order: running.PreserveOrder = False,
     reseed: Annotated[
-        bool, typer.Option("--reseed", help="Give each scheme another seed in each run.")
+        bool, typer.Option("--reseed", help="Move every seed of each scheme in each run.")
     ] = False,
-    groups: Annotated[
-        str | None,
-        typer.Option(metavar="COLUMN", help="Keep the rows that share this value in one fold."),
-    ] = None,
+    groups: running.Groups = None,
     test: Annotated[
         list[Path] | None,
         typer.Option(metavar="FILE", help="Test on this file instead; one for each data file."),
@@ -78,13 +75,17 @@ def compare(
         list[str] | None,
         typer.Option(metavar="NAME", help="Also measure with this scikit-learn scorer."),
     ] = None,
+    cost: running.Cost = None,
     output: running.Output = None,
+    no_predictions: Annotated[
+        bool, typer.Option("--no-predictions", help="Do not store each fold's predictions with -o.")
+    ] = False,
     jobs: running.Jobs = -1,
     scheduler: running.Scheduler = None,
     traceback: Traceback = False,
     **reading: Any,
 ) -> None:
-    """Compare classifiers on data sets, as WEKA's Experimenter does."""
+    """Compare schemes on data sets, as WEKA's Experimenter does."""
     from wekarp.cli.own_code import typed_scheme
     from wekarp.experiment import experimenter
 
@@ -99,7 +100,7 @@ def compare(
                 f"{data[0]} sets the schemes, class and protocol; leave out such flags."
             )
         setup = read_setup(data[0], data[1:], reading.get("encoding"))
-        learners = experimenter.label_learners([(None, each) for each in setup.schemes])
+        learners = experimenter.label_learners(list(setup.labelled.items()))
         datasets, design = setup.datasets, setup.design
     else:
         named = [_split_name(each) for each in schemes or DEFAULT_SCHEMES]
@@ -116,12 +117,17 @@ def compare(
             test=test or None,
             presplit=presplit,
             scoring=scoring or None,
+            cost=cost,
+            keep_predictions=output is not None and not no_predictions,
             output=output,
             n_jobs=jobs,
             client=scheduler,
             progress=True,
         )
     print(results)
+    for metric in [*results.recipe.get("scoring", ()), "Average_cost"]:
+        if metric in results.metrics:
+            print(f"\n{results.analyse(metric).grid(4)}")
     running.finish(results, traceback)
 
 

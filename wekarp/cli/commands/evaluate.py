@@ -3,40 +3,63 @@
 import json
 import sys
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from wekarp.cli import running
-from wekarp.cli.options import Scheme, Traceback, reads_tables
+from wekarp.cli.options import Traceback, reads_tables
+from wekarp.errors import DataError
 from wekarp.files import check_output
+
+if TYPE_CHECKING:
+    from wekarp.learners.core import TableLearner
+    from wekarp.results.evaluation import Evaluation
 
 
 @reads_tables
 def evaluate(
     data: Annotated[Path, typer.Argument(metavar="DATA", help="The data file.")],
-    scheme: Scheme,
+    scheme: Annotated[
+        str | None,
+        typer.Option(
+            "--scheme",
+            "-W",
+            metavar="SCHEME",
+            help='A WEKA configuration string, such as "Bagging -I 10 -W IB1"; or MODULE:NAME, an '
+            "estimator in your own Python.",
+        ),
+    ] = None,
+    model: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Score this saved model on DATA instead.")
+    ] = None,
     folds: running.Folds = None,
     split: running.Split = None,
     test: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="Train on all of DATA and test on this file instead."),
     ] = None,
+    groups: running.Groups = None,
     seed: Annotated[int, typer.Option(metavar="N", help="The seed of the folds or split.")] = 1,
     preserve_order: running.PreserveOrder = False,
-    cost: Annotated[
-        str | None,
-        typer.Option(
-            metavar="MATRIX_OR_FILE",
-            help='Also give the total and average cost, by "[0 1; 5 0]" or the Explorer\'s file.',
-        ),
+    cost: running.Cost = None,
+    metric: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Also print log_loss, brier, ece or average_precision."),
     ] = None,
+    importance: Annotated[
+        bool, typer.Option("--importance", help="Also say how much each feature matters.")
+    ] = False,
     jobs: Annotated[
         int,
         typer.Option(
             "--jobs", "-j", metavar="N", help="The number of threads, or -1 for one on each core."
         ),
     ] = 1,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="PAGE.html", help="Also write one page about it."),
+    ] = None,
     predictions: Annotated[
         Path | None,
         typer.Option(metavar="OUT.csv", help="Write each test row's prediction to this file."),
@@ -53,52 +76,82 @@ def evaluate(
     traceback: Traceback = False,
     **reading: Any,
 ) -> None:
-    """Evaluate one classifier on one data set, as WEKA's Explorer does."""
-    check_output(predictions, data, test)
-    check_output(plots, data, test)
-    from wekarp.jvm.model import looking_up
+    """Evaluate one scheme on one data set, as WEKA's Explorer does."""
+    for path in output, predictions, plots:
+        check_output(path, data, test, model)
+    if output is not None and output.suffix.lower() not in (".html", ".htm"):
+        raise DataError(f"-o writes a web page, so end its name in .html; got {output}.")
+    design: dict[str, Any] = {"folds": folds, "split": split, "test": test, "groups": groups}
+    design["preserve_order"] = preserve_order
+    if (scheme is None) == (model is None):
+        raise DataError("Give either a scheme to train (-W), or a saved model (--model).")
+    if scheme is None:
+        if importance or any(design.values()):
+            raise DataError(
+                "A saved model is scored on all of DATA. Leave out the flags for folds."
+            )
+        from wekarp.experiment.explorer import evaluate_saved
 
-    with looking_up(scheme) as is_wekas:
-        from wekarp.cli.own_code import short_failures, typed_scheme
-        from wekarp.data import as_dataset
+        result = evaluate_saved(model, data, cost, reading)
+        _show(result, as_json, metric or [], importance)
+    else:
+        learner = _learner(scheme, needs_estimator=bool(plots or output))
+        from wekarp.cli.own_code import short_failures
+        from wekarp.experiment import explorer
+
+        with short_failures(learner):
+            result = explorer.evaluate(
+                learner, data, **design, seed=seed, cost=cost, n_jobs=jobs, **reading
+            )
+            _show(result, as_json, metric or [], importance)
+    if predictions is not None:
         from wekarp.data.predictions import unused_columns
         from wekarp.data.writing import writing_text
-        from wekarp.experiment import explorer
-        from wekarp.learners.in_java import JavaScheme
-        from wekarp.learners.strings import python_entry
-        from wekarp.schemes.tree import parse
-        from wekarp.schemes.walks import python_alone
 
-    # A scheme that is wholly WEKA's is spared the import of scikit-learn.
-    is_plain = is_wekas() and plots is None and not python_entry(parse(scheme))
-    learner = JavaScheme(scheme) if is_plain else typed_scheme(scheme)
-    dataset = as_dataset(data, **reading)
-    with short_failures(learner):
-        result = explorer.evaluate(
-            learner,
-            dataset,
-            folds=folds,
-            split=split,
-            test=test,
-            seed=seed,
-            preserve_order=preserve_order,
-            encoding=reading.get("encoding"),
-            cost=cost,
-            n_jobs=jobs,
-        )
-        if as_json:
-            print(json.dumps(result.to_dict(), indent=2, allow_nan=False), flush=True)
-        else:
-            print(result, flush=True)
-            if result.scheme and not python_alone(parse(result.scheme)):
-                print(f"To paste into WEKA's GUI: {result.scheme}", file=sys.stderr)
-    if predictions is not None:
-        carried = unused_columns(
-            test or data, dataset.reading, dataset.table.header, dataset.ignored
-        )
+        how, ignored = result.read_as
         with writing_text(predictions) as file:
-            file.write(result.predictions_text(carried))
+            file.write(
+                result.predictions_text(unused_columns(test or data, how, result.header, ignored))
+            )
     if plots is not None:
         from wekarp.report.figures import save_evaluation_figures
 
         save_evaluation_figures(result, plots)
+    if output is not None:
+        from wekarp.report import save_report
+
+        save_report(result, output)
+
+
+def _learner(scheme: str, needs_estimator: bool) -> "TableLearner":
+    """A scheme that is wholly WEKA's is spared the import of scikit-learn, if that is possible."""
+    from wekarp.jvm.model import looking_up
+
+    with looking_up(scheme) as is_wekas:
+        import wekarp.experiment.explorer  # noqa: F401  Now, while WEKA searches for its classes.
+        from wekarp.cli.own_code import typed_scheme
+        from wekarp.learners.in_java import JavaScheme
+        from wekarp.learners.strings import python_entry
+        from wekarp.schemes.tree import parse
+    is_plain = is_wekas() and not needs_estimator and not python_entry(parse(scheme))
+    return JavaScheme(scheme) if is_plain else typed_scheme(scheme)
+
+
+def _show(result: "Evaluation", as_json: bool, metrics: list[str], with_importance: bool) -> None:
+    from wekarp.grid import Grid, fixed
+    from wekarp.schemes.tree import parse
+    from wekarp.schemes.walks import python_alone
+
+    asked = [f"{name:40}{fixed(result.statistic(name), 4)}" for name in metrics]
+    features = result.importance() if with_importance else None
+    if as_json:
+        extra = {} if features is None else {"importance": features.to_dict("index")}
+        print(json.dumps(result.to_dict() | extra, indent=2, allow_nan=False), flush=True)
+        return
+    print(result, *asked, sep="\n", flush=True)
+    if features is not None:
+        rows = [[str(name), *(fixed(x, 4) for x in row)] for name, row in features.iterrows()]
+        title = f"{features.attrs['measure']} when a feature's held-out values are shuffled"
+        print(Grid(["Feature", "Importance", "Deviation"], rows, title=title), flush=True)
+    if result.scheme and not python_alone(parse(result.scheme)):
+        print(f"To paste into WEKA's GUI: {result.scheme}", file=sys.stderr)
