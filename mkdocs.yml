@@ -57,7 +57,9 @@ nav:
       - Examples: examples.md
   - Learning:
       - data.md
+      - inspection.md
       - ensembles.md
+      - regression.md
       - auto.md
       - methods.md
       - wide.md
@@ -78,4 +80,5 @@ nav:
       - commands.md
       - java.md
       - speed.md
+      - upgrading.md
       - development.md

@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 from common import arguments, data_file, print_heading, print_row, seconds
 
@@ -19,9 +20,13 @@ from wekarp.jvm.calls import java
 STOCK_SCHEMES = ("weka.classifiers.bayes.NaiveBayes", "weka.classifiers.trees.J48")
 
 
+REGRESSOR = "weka.classifiers.trees.REPTree"
+
+
 def weka_experiment(scheme, path, runs):
     """Run WEKA's Experiment, without its slow measurement of sizes, to be fair to it."""
-    evaluator = java("weka.experiment.ClassifierSplitEvaluator")()
+    kind = "Regression" if scheme == REGRESSOR else "Classifier"
+    evaluator = java(f"weka.experiment.{kind}SplitEvaluator")()
     evaluator.setClassifier(java(scheme)())
     evaluator.setNoSizeDetermination(True)
     producer = java("weka.experiment.CrossValidationResultProducer")()
@@ -40,9 +45,9 @@ def weka_experiment(scheme, path, runs):
         experiment.postProcess()
 
 
-def overhead(path, runs, repeats):
+def overhead(schemes, path, runs, repeats):
     """Time both in one warm JVM, turn about, each reading the file itself."""
-    for scheme in STOCK_SCHEMES:
+    for scheme in schemes:
         weka_experiment(scheme, path, 1)
         wekarp.compare(scheme, path, runs=1)
         pairs = [
@@ -57,6 +62,17 @@ def overhead(path, runs, repeats):
             f"{scheme.rpartition('.')[2]} on {path.name}, {runs} x 10 folds, median of {repeats}: "
             f"WEKA {theirs:.2f} s, wekarp {ours:.2f} s, ratio {ours / theirs:.2f}"
         )
+
+
+def warming(path, repeats):
+    """List one scheme twice, in a new process, to see what the first pays for Java's warming up."""
+    times = []
+    for _ in range(repeats):
+        with tempfile.TemporaryDirectory() as folder:
+            at_once(["compare", path, "-W", "A=J48", "-W", "B=J48", "--jobs", 1, "-o", folder])
+            times.append(wekarp.load_results(folder).means("Elapsed_Time_training").iloc[0])
+    first, second = map(statistics.median, zip(*times, strict=True))
+    print(f"J48 on {path.name}, training a fold: listed first {first:.4f} s, second {second:.4f} s")
 
 
 def at_once(*commands):
@@ -86,16 +102,22 @@ def cores(paths, runs):
 
 
 def main():
-    parts = ["overhead", "speed-up"]
+    parts = ["overhead", "warming", "speed-up"]
     parser = arguments(__doc__)
-    parser.add_argument("--only", choices=parts, nargs="+", default=parts)
+    parser.add_argument("--only", choices=parts, nargs="*", default=parts)
     parser.add_argument("--runs", type=int, default=10)
     parser.add_argument("--repeats", type=int, default=3, help="of the overhead measurement")
     parser.add_argument("--overhead-data", default="magic", metavar="STEM")
+    parser.add_argument("--numeric", type=Path, metavar="FILE", help="data with a numeric class")
     parser.add_argument("--long-run", default=["magic", "spambase"], nargs="+", metavar="STEM")
     options = parser.parse_args()
     if "overhead" in options.only:
-        overhead(data_file(options.folder, options.overhead_data), options.runs, options.repeats)
+        labelled = data_file(options.folder, options.overhead_data)
+        overhead(STOCK_SCHEMES, labelled, options.runs, options.repeats)
+    if options.numeric:
+        overhead([REGRESSOR], options.numeric, options.runs, options.repeats)
+    if "warming" in options.only:
+        warming(data_file(options.folder, "vehicle"), options.repeats)
     if "speed-up" in options.only:
         cores([data_file(options.folder, stem) for stem in options.long_run], options.runs)
 

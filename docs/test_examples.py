@@ -31,7 +31,7 @@ ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 SCRIPTS = sorted(ROOT.glob("examples/*.py"))
 LOOSELY = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
-NEEDS = "a network|a GUI|a cluster"
+NEEDS = "a network|a GUI|a cluster|the package's source"
 
 
 def run_shell(example):

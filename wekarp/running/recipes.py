@@ -32,11 +32,13 @@ from wekarp.schemes.registry import entry_called
 from wekarp.schemes.tree import Node
 from wekarp.schemes.walks import named_paths
 from wekarp.splits.protocol import Protocol
-from wekarp.version import ANSWERS, EXTREME_ANSWERS
 
 Recipe = dict[str, Any]
 
 _SQUARES_SAFELY = 1e140
+# Recipes have always held the first of these. Data whose squares overflow or underflow has the
+# second, since the first release scaled it wrongly. Other corrections go in the registry.
+ANSWERS, EXTREME_ANSWERS = "0.1.0", "0.2.0"
 
 
 class SchemeRecipe:
