@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.compose import ColumnTransformer
 from sklearn.model_selection import cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler
@@ -160,3 +161,22 @@ def test_every_stock_scheme_is_taken_as_the_gui_copies_it(kind, base):
             assert name in wekarp.to_scheme(scheme)
             taken += 1
     assert taken > 60
+
+
+def test_a_filters_frame_keeps_the_index():
+    frame = wekarp.load(ARFF / "iris.arff").X.sample(frac=1, random_state=0)
+    parts = [("bins", wekarp.WekaFilter("unsupervised.attribute.Discretize -B 2"), [0])]
+    joined = ColumnTransformer([*parts, ("raw", "passthrough", [0])]).set_output(transform="pandas")
+    for found in joined.fit_transform(frame), joined.transform(frame):
+        assert found.index.equals(frame.index)
+        assert (found.iloc[:, 0].cat.codes == (found.iloc[:, 1] > 6.1)).all()
+    assert parts[0][1].fit_transform(frame).index.equals(frame.index)
+
+
+def test_a_word_may_be_the_name_of_the_class():
+    data = wekarp.load(SAMPLES / "cases" / "word-clash-a.csv")
+    pipeline = make_pipeline(
+        wekarp.WekaFilter("StringToWordVector"), wekarp.WekaClassifier("NaiveBayesMultinomial")
+    )
+    prefixed = 'FilteredClassifier -F "StringToWordVector -P w_" -W NaiveBayesMultinomial'
+    assert [wekarp.evaluate(x, data).percent_correct for x in (pipeline, prefixed)] == [80, 80]

@@ -50,6 +50,9 @@ _READING = {
     ),
     "delimiter": _flag(str, "--delimiter", "CHAR", "What parts the cells; or tab, or space."),
     "header": _flag(bool, "--header/--no-header", None, "Whether the first row holds names."),
+    "quotes": _flag(
+        bool, "--quotes/--no-quotes", None, "Whether quotes enclose cells, or are plain text."
+    ),
 }
 
 

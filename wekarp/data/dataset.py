@@ -192,7 +192,8 @@ def load(
     Parameters
     ----------
     source : path, DataFrame, array, sparse array, liac-arff dict, Instances or Dataset
-        A file may be ARFF, CSV, TSV or .data, any of them gzipped, or xlsx.
+        A file's ending gives its format, such as .arff, .csv, .xlsx or .parquet. A frame may be
+        one of pandas, polars or pyarrow.
     target : str or int, optional
         The class column: its name, or its position from 0. The default is the last column.
     ignore : str, int or list of them, optional
@@ -215,6 +216,8 @@ def load(
         The character between a text file's cells, or ``"tab"`` or ``"space"``.
     header : bool, optional
         Whether the first row holds the columns' names.
+    quotes : bool, optional
+        Whether quotes enclose cells. If False, they are text like any other.
 
     Returns
     -------
@@ -224,7 +227,8 @@ def load(
     Raises
     ------
     DataError
-        If the data cannot be read without guessing. The message gives file, line, cause and cure.
+        If the data cannot be read without guessing. The message gives every column's fault, with
+        its line, and ends in the flags that settle them.
     """
     dataset = as_found(source, max_values=max_values, **reading)
     name = dataset.path or "The data"

@@ -48,7 +48,7 @@ class Limit:
 
     @property
     def workbook(self) -> int:
-        """The most bytes in a workbook, after decompression."""
+        """The most bytes in a workbook or another file that is parsed whole, once unpacked."""
         return self._scale * 2
 
     def check_shape(self, source: object, rows: int, columns: int) -> None:

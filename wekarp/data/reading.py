@@ -30,6 +30,7 @@ class Reading:
     missing: tuple[str, ...] | None = None
     delimiter: str | None = None
     header: bool | None = None
+    quotes: bool | None = None
 
     @classmethod
     def of(cls, *, missing: Any = None, delimiter: str | None = None, **others: Any) -> "Reading":
@@ -43,8 +44,9 @@ class Reading:
                 raise DataError(
                     f"--delimiter takes one character, tab or space; got {delimiter!r}."
                 )
-        if not isinstance(header := others.get("header"), bool | None):
-            raise DataError(f"header must be True or False; got {header!r}.")
+        for name in "header", "quotes":
+            if not isinstance(others.get(name), bool | None):
+                raise DataError(f"{name} must be True or False; got {others[name]!r}.")
         return cls(missing=missing, delimiter=delimiter, **others)
 
     def said(self) -> dict[str, Any]:

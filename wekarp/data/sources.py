@@ -1,7 +1,7 @@
 """Choosing the reader for a file, or for a table that is already in memory."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -14,42 +14,60 @@ from wekarp.data.arff.reader import ArffReader, starts_as_arff
 from wekarp.data.block import BlockReader, Reader
 from wekarp.data.limits import Limit
 from wekarp.data.memory import frames
+from wekarp.data.parquet import read_parquet
 from wekarp.data.reading import Reading
+from wekarp.data.series import read_series
 from wekarp.data.sheets.reader import SheetReader
 from wekarp.data.sheets.rows import TextRecords, WorkbookRecords
 from wekarp.data.spelling import trained_names
 from wekarp.data.table import Table
-from wekarp.data.text import TextFile
+from wekarp.data.text import TextFile, split_name
+from wekarp.data.weka_formats import (
+    LOADERS,
+    follows_names,
+    is_weka_json,
+    read_by_weka,
+    warn_of_ignored,
+)
 from wekarp.errors import DataError
-from wekarp.files import StrPath, as_text
+from wekarp.files import StrPath
 from wekarp.jvm import Header
 from wekarp.jvm.instances import instances_in
 
-_DATA_SUFFIXES = (".arff", ".csv", ".tsv", ".xlsx", ".data")
-_OTHER_FORMATS = (".xls", ".ods", ".numbers", ".zip", ".parquet", ".json", ".xrff", ".sav", ".mat")
-
-
-def split_name(path: Path) -> tuple[str, str]:
-    """Return a file's name without its endings, and its format's ending in lower case."""
-    plain = Path(path.stem) if path.suffix.lower() == ".gz" else path
-    return as_text(plain.stem), plain.suffix.lower()
+_RARER = (".xrff", ".json", ".libsvm", ".parquet", ".ts")
+SUFFIXES = (".arff", ".csv", ".tsv", ".xlsx", ".data", ".dat", *_RARER)
+_OTHER_FORMATS = (".xls", ".ods", ".numbers", ".zip", ".sav", ".mat")
+# Much else has these endings, so a folder's files are looked into.
+_SHOWS_DATA: dict[str, Callable[[TextFile], bool]] = {
+    ".dat": starts_as_arff,
+    ".json": is_weka_json,
+    ".ts": lambda file: "\n@data" in file.start().lower(),
+}
 
 
 def data_files(folder: StrPath) -> list[Path]:
     """Return a folder's data files by name, without hidden files and spreadsheets' lock files."""
-    found = (
+    found = [
         path
         for path in Path(folder).iterdir()
         if not path.name.startswith((".", "~$")) and path.is_file() and _holds_data(path)
-    )
-    return sorted(found, key=lambda path: path.name)  # Paths sort without case on Windows.
+    ]
+    return sorted(without_copies(found), key=lambda path: path.name)  # Windows ignores case.
+
+
+def without_copies(paths: list[Path]) -> list[Path]:
+    """Leave out a file in one of the rarer formats if it has a namesake in a usual one."""
+    names = {path: (path.parent, *split_name(path)) for path in paths}
+    usual = {name[:2] for name in names.values() if name[2] not in _RARER}
+    return [x for x, name in names.items() if name[2] not in _RARER or name[:2] not in usual]
 
 
 def _holds_data(path: Path) -> bool:
-    if (suffix := split_name(path)[1]) == ".dat":  # KEEL's ending, and that of much else.
+    if (suffix := split_name(path)[1]) in _SHOWS_DATA:
         with suppress(DataError):
-            return starts_as_arff(TextFile(path, None, Limit.of()))
-    return suffix in _DATA_SUFFIXES
+            return _SHOWS_DATA[suffix](TextFile(path, None, Limit.of()))
+        return False
+    return suffix in SUFFIXES
 
 
 def path_of(data: Any) -> Path | None:
@@ -114,9 +132,18 @@ def _open_file(
         return SheetReader(
             WorkbookRecords(path, limit), stem, trained_on, target, reading, usually_bare=False
         )
+    if suffix == ".parquet":
+        return frames.FrameReader(read_parquet(path, limit), stem)
     if suffix == ".arff" or starts_as_arff(file):
         return ArffReader(file)
-    records = TextRecords(file, reading.delimiter, spaces_separate=suffix not in (".csv", ".tsv"))
-    return SheetReader(
-        records, stem, trained_on, target, reading, usually_bare=suffix in (".data", ".test")
-    )
+    if suffix == ".ts":
+        return BlockReader(read_series(file), stem)
+    is_bare = suffix in (".data", ".test")
+    if suffix in LOADERS and (not is_bare or follows_names(file, trained_on)):
+        reader = BlockReader.of_table(read_by_weka(file, trained_on))
+        reader.declares_numbers = suffix != ".libsvm"
+        return reader
+    if is_bare and not trained_on and reading.ignore is None:
+        warn_of_ignored(file)
+    records = TextRecords(file, reading, spaces_separate=suffix not in (".csv", ".tsv"))
+    return SheetReader(records, stem, trained_on, target, reading, usually_bare=is_bare)

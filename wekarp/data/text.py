@@ -9,12 +9,18 @@ from pathlib import Path
 
 from wekarp.data.limits import Limit
 from wekarp.errors import DataError
-from wekarp.files import unknown_encoding
+from wekarp.files import as_text, unknown_encoding
 
 PASSAGE_LENGTH = 1 << 20
 
 # Bytes that cannot be decoded come through as lone surrogates, so that a comment may hold them.
 UNDECODED = re.compile("[\udc80-\udcff]")
+
+
+def split_name(path: Path) -> tuple[str, str]:
+    """Return a file's name without its endings, and its format's ending in lower case."""
+    plain = Path(path.stem) if path.suffix.lower() == ".gz" else path
+    return as_text(plain.stem), plain.suffix.lower()
 
 
 def fault(path: Path, line: int, message: str) -> DataError:
@@ -65,6 +71,27 @@ class TextFile:
                 f"{self.path} is cut short, damaged or not a gzip file ({error}). Copy it again, "
                 "or drop the .gz from its name if it is not compressed."
             ) from error
+
+    def start(self) -> str:
+        """Return the first passage."""
+        return next(self.passages(), (1, ""))[1]
+
+    def whole(self, mark: str) -> str:
+        """Return all the text, within the size limit. It has a `mark` for each value."""
+        passages, length, values = [], 0, 0
+        for line, text in self.passages():
+            self.check_decoded(line, text)
+            length, values = length + len(text), values + text.count(mark)
+            self.limit.check_stored(self.path, values)
+            if length > self.limit.workbook:
+                reason = f"it holds more than {self.limit.workbook:,} characters"
+                raise self.limit.refusal(self.path, reason)
+            passages.append(text)
+        return "".join(passages)
+
+    def check_decoded(self, line: int, text: str) -> None:
+        if not text.isascii() and (found := UNDECODED.search(text)):
+            raise self.undecodable(line + text.count("\n", 0, found.start()))
 
     def check_size(self, columns: int, header_lines: int, is_sparse: bool = False) -> None:
         """Count the lines, far faster than they can be parsed, and stop at the limit."""

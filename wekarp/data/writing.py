@@ -1,4 +1,4 @@
-"""Writing a table as ARFF, CSV, TSV or xlsx, with every digit of every number."""
+"""Writing a table as ARFF, CSV, TSV, xlsx or Parquet, with every digit of every number."""
 
 import gzip
 import re
@@ -14,6 +14,7 @@ import numpy as np
 from wekarp.data import dates, matrices, spelling
 from wekarp.data.block import VALUES_PER_BLOCK, Block, Floats, to_table
 from wekarp.data.dataset import Dataset
+from wekarp.data.parquet import write_parquet
 from wekarp.data.sources import split_name
 from wekarp.data.table import Table
 from wekarp.data.text import listed, shown
@@ -37,10 +38,13 @@ _WORKBOOK_ROWS, _WORKBOOK_COLUMNS, _WORKBOOK_CELL = 1_048_575, 16_384, 32_767
 
 def check_format(path: StrPath) -> None:
     suffix = split_name(Path(path))[1]
-    if suffix not in (".arff", *DELIMITERS) and Path(path).suffix.lower() != ".xlsx":
+    if suffix not in (".arff", *DELIMITERS) and Path(path).suffix.lower() not in (
+        ".xlsx",
+        ".parquet",
+    ):
         raise DataError(
             f"Cannot tell a format from the name {path}. End it in .arff, .csv or .tsv (with .gz "
-            "after that to compress it), or in .xlsx."
+            "after that to compress it), or in .xlsx or .parquet."
         )
 
 
@@ -50,10 +54,12 @@ def write(dataset: Dataset, path: StrPath) -> None:
     table, suffix = dataset.table, split_name(Path(path))[1]
     if suffix == ".xlsx":
         _write_workbook(table, Path(path))
+    elif suffix == ".parquet":
+        write_parquet(dataset.to_frame(), Path(path))
     else:
         with writing_text(path) as file:
             file.writelines(_arff(table) if suffix == ".arff" else _delimited(table, suffix))
-    if suffix != ".arff" and (losses := _losses(table)):
+    if suffix != ".arff" and (losses := _losses(table, suffix)):
         message = f"{path} cannot hold {'; nor '.join(losses)}. ARFF can."
         warnings.warn(message, WekarpWarning, stacklevel=2)
 
@@ -215,13 +221,15 @@ def _check_fits_workbook(block: Block, path: Path) -> None:
                 )
 
 
-def _losses(table: Table) -> list[str]:
-    """List what would come back changed from a format that declares nothing."""
+def _losses(table: Table, suffix: str) -> list[str]:
+    """List what would come back changed from a format other than ARFF."""
     header, losses = table.header, []
     if (table.weights != 1).any():
         losses.append("the rows' weights")
     if any(attribute.weight != 1 for attribute in header.attributes):
         losses.append("the attributes' weights")
+    if suffix == ".parquet":
+        return losses
     labels = {label: None for attribute in header.attributes for label in attribute.labels}
     if lost := [label for label in labels if label.strip() in spelling.MISSING]:
         losses.append(f"the difference between a missing value and the label {listed(lost)}")

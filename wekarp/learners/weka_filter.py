@@ -22,8 +22,8 @@ from wekarp.learners.inputs import checked_column, checked_features, is_continuo
 class WekaFilter(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     """Any of WEKA's filters that keeps its rows, by its configuration string.
 
-    The result is a DataFrame if it has nominal or text columns. Otherwise it is an array, which is
-    sparse if the filter's output is.
+    The result is a DataFrame if it has nominal or text columns, with the index of `X`. Otherwise
+    it is an array, which is sparse if the filter's output is.
 
     Parameters
     ----------
@@ -56,6 +56,8 @@ class WekaFilter(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         features, has_class = self._checked(X), y is not None
         target = checked_column(y if has_class else np.zeros(features.shape[0], int), self)
         reads_text = bool(READS_WORDS.search(self.scheme))
+        if reads_text:  # Each word becomes a column, so the class needs a name that is no word.
+            target = target.rename(" the class ")
         table = table_for_fit(
             features, target, reads_text=reads_text, numeric=is_continuous(target)
         )
@@ -67,14 +69,14 @@ class WekaFilter(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         self.filter_, self.header_, self.has_class_ = fitted, table.header, has_class
         self.names_out_ = [each.name for each in filtered.header.features]
         self.n_features_in_ = len(table.header.features)
-        return _as_output(filtered)
+        return _as_output(filtered, X)
 
     def transform(self, X: Any) -> Any:
         """Filter rows as WEKA filters a test set."""
         check_is_fitted(self)
         table = table_for_predict(self._checked(X, self.n_features_in_), self.header_)
         rows = interruptible(lambda: self.filter_.apply(table.instances(), self.has_class_))
-        return _as_output(self._as_table(rows, len(table)))
+        return _as_output(self._as_table(rows, len(table)), X)
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[Any]:
         """Return WEKA's names for the columns of the result."""
@@ -87,6 +89,7 @@ class WekaFilter(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         return tags
 
     def _checked(self, X: Any, width: int | None = None) -> Any:
+        X = frames.from_other_library(X)
         is_column = isinstance(X, list | tuple | pd.Series) or getattr(X, "ndim", 2) == 1
         if is_column and pd.api.types.infer_dtype(X) == "string":
             return pd.DataFrame({"att1": pd.Series(list(X), dtype=object)})
@@ -99,7 +102,8 @@ class WekaFilter(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         return table
 
 
-def _as_output(table: Table) -> Any:
+def _as_output(table: Table, X: Any) -> Any:
     if any(each.kind in ("nominal", "string") for each in table.header.features):
-        return frames.to_frame(table.header.features, table.features, datetimes=False)
+        frame = frames.to_frame(table.header.features, table.features, datetimes=False)
+        return frame.set_axis(X.index) if isinstance(X, pd.DataFrame | pd.Series) else frame
     return table.matrix

@@ -4,6 +4,7 @@ import re
 import warnings
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Any
@@ -15,16 +16,20 @@ from wekarp.data.block import Block, join, to_table
 from wekarp.data.limits import Limit
 from wekarp.data.memory.frames import default_names
 from wekarp.data.reading import Reading
-from wekarp.data.sources import open_reader, split_name
-from wekarp.errors import DataError
+from wekarp.data.sources import SUFFIXES, open_reader, split_name, without_copies
+from wekarp.data.table import Table
+from wekarp.errors import DataError, WekarpWarning
 from wekarp.jvm.folds import Partition
 
 Divided = tuple[Dataset, list[Partition]]
 
-_KEEL = re.compile(r"(?P<name>.+)-(?P<folds>\d+)(dobscv)?-(?P<fold>\d+)(?P<part>tra|tst)")
+_KEEL = re.compile(
+    r"(?P<name>.+)-(?P<kind>(?P<folds>\d+)(dobscv|x2)?)-(?P<fold>\d+)(?P<part>tra|tst)"
+)
 _UCR = re.compile(r"(?P<name>.+)_(?P<part>TRAIN|TEST)")
 _PARTNERS = {"tra": "tst", "tst": "tra", "TRAIN": "TEST", "TEST": "TRAIN"}
-_FORMATS = (".arff", ".csv", ".dat", ".data", ".tsv", ".txt", ".xlsx")
+_BARE = (".tsv", ".txt", "")
+_UNLABELLED = "unlabeled"
 
 
 def with_test_sets(first: Dataset, others: Sequence[Any], reading: dict[str, Any]) -> Divided:
@@ -47,17 +52,18 @@ def presplit_sets(folder: Any, reading: dict[str, Any]) -> list[tuple[str, Divid
     """Read the files in or below a folder that have KEEL's or the UCR archive's names."""
     if not isinstance(folder, str | Path) or not Path(folder).is_dir():
         raise DataError(f"presplit takes folders of training and test files; got {folder}.")
-    sets: dict[tuple[str, Path, str, int], dict[int, list[Path]]] = defaultdict(dict)
-    for path in sorted(Path(folder).rglob("[!.]*"), key=str):
+    files = [path for path in sorted(Path(folder).rglob("[!.]*"), key=str) if path.is_file()]
+    sets: dict[tuple[str, Path, str, str, int], dict[int, list[Path]]] = defaultdict(dict)
+    for path in without_copies([x for x in files if split_name(x)[1] in (*SUFFIXES, *_BARE)]):
         stem, suffix = split_name(path)
-        if suffix in _FORMATS and (found := _KEEL.fullmatch(stem) or _UCR.fullmatch(stem)):
-            facts = {"folds": "1", "fold": "1"} | found.groupdict()
+        if found := _KEEL.fullmatch(stem) or _UCR.fullmatch(stem):
+            facts = {"kind": "1", "folds": "1", "fold": "1"} | found.groupdict()
             head, _, ending = path.name.rpartition(found["part"])
             partner = path.with_name(head + _PARTNERS[found["part"]] + ending)
             if not partner.exists():
                 raise DataError(f"{path} has no partner: {partner.name} is missing.")
             if found["part"] in ("tra", "TRAIN"):
-                key = facts["name"], path.parent, suffix, int(facts["folds"])
+                key = facts["name"], path.parent, suffix, facts["kind"], int(facts["folds"])
                 sets[key][int(facts["fold"])] = [path, partner]
     if not sets:
         raise DataError(
@@ -65,14 +71,38 @@ def presplit_sets(folder: Any, reading: dict[str, Any]) -> list[tuple[str, Divid
             "NAME_TRAIN.tsv and NAME_TEST.tsv."
         )
     divided = []
-    for (name, _, suffix, count), folds in sets.items():
-        if absent := sorted(set(range(1, count + 1)) - folds.keys()):
-            raise DataError(
-                f"{folder} lacks {name}-{count}-{absent[0]}tra{suffix} and its partner."
-            )
+    for (name, _, suffix, kind, count), folds in sets.items():
+        if absent := sorted(set(range(1, max(count, *folds) + 1)) - folds.keys()):
+            raise DataError(f"{folder} lacks {name}-{kind}-{absent[0]}tra{suffix} and its partner.")
         files = [path for _, pair in sorted(folds.items()) for path in pair]
-        divided.append((name, _read(files, suffix in (".tsv", ".txt"), reading)))
+        is_variant = not kind.isdecimal() and any(x[0] == name and x[3] != kind for x in sets)
+        found_set = _without_unlabelled(_read(files, suffix in _BARE, reading))
+        divided.append((f"{name}-{kind}" if is_variant else name, found_set))
     return divided
+
+
+def _without_unlabelled(divided: Divided) -> Divided:
+    """KEEL's semi-supervised sets hide some training rows' class behind a label of its own."""
+    dataset, partitions = divided
+    table, header = dataset.table, dataset.table.header
+    if _UNLABELLED not in header.classes:
+        return divided
+    code = header.classes.index(_UNLABELLED)
+    if any((table.target[test] == code).any() for _, test in partitions):
+        return divided
+    warnings.warn(
+        f"{dataset.path}: no test row has the class {_UNLABELLED!r}, so it counts as missing, and "
+        f"the {(table.target == code).sum():,} training rows that have it are not learnt from.",
+        WekarpWarning,
+        stacklevel=2,
+    )
+    attributes = list(header.attributes)
+    labels = tuple(label for label in header.classes if label != _UNLABELLED)
+    attributes[header.class_index] = replace(header.target, labels=labels)
+    target = np.where(table.target == code, np.nan, table.target - (table.target > code))
+    header = replace(header, attributes=tuple(attributes))
+    table = Table(header, table.matrix, target, table.weights, table.sparse)
+    return Dataset.of_table(table, dataset.path), partitions
 
 
 def _read(files: list[Path], may_be_bare: bool, reading: dict[str, Any]) -> Divided:

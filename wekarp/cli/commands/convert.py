@@ -15,11 +15,13 @@ def convert(
     source: Annotated[Path, typer.Argument(metavar="IN", help="The data file.")],
     output: Annotated[
         Path,
-        typer.Argument(metavar="OUT", help="The file to write: .arff, .csv, .tsv or .xlsx."),
+        typer.Argument(
+            metavar="OUT", help="The file to write: .arff, .csv, .tsv, .xlsx or .parquet."
+        ),
     ],
     **reading: Any,
 ) -> None:
-    """Convert a data file between ARFF, CSV, TSV and xlsx."""
+    """Convert a data file to ARFF, CSV, TSV, xlsx or Parquet."""
     from wekarp.data import load
     from wekarp.data.writing import check_format, write
 

@@ -31,7 +31,7 @@ _UNCLOSED = 'a quote is not closed. Close it; put a value that holds an apostrop
 
 
 def starts_as_arff(file: TextFile) -> bool:
-    first = _CONTENT.search(next(file.passages(), (1, ""))[1])
+    first = _CONTENT.search(file.start())
     return first is not None and first[0].lstrip().lower().startswith("@relation")
 
 

@@ -32,7 +32,7 @@ def from_other_library(data: Any) -> Any:
     """Return a frame or a series of polars, pyarrow and their like in pandas; all else as it is."""
     if isinstance(data, pd.DataFrame | pd.Series | np.ndarray | list):
         return data
-    import narwhals
+    import narwhals.stable.v2 as narwhals
 
     found = narwhals.from_native(data, pass_through=True, allow_series=True)
     found = found.collect() if isinstance(found, narwhals.LazyFrame) else found
@@ -43,7 +43,7 @@ def from_other_library(data: Any) -> Any:
 
 def _series(column: Any) -> "pd.Series[Any]":
     """Convert a column of narwhals by hand, since its own `to_pandas` needs pyarrow."""
-    import narwhals
+    import narwhals.stable.v2 as narwhals
 
     is_number = column.dtype.is_float() or column.dtype.is_integer()
     values = column.to_numpy() if is_number else column.to_list()
@@ -94,8 +94,8 @@ class FrameReader(Reader):
 
     declares_numbers = False
 
-    def __init__(self, frame: pd.DataFrame) -> None:
-        self._frame, self.names = frame, column_names(frame)
+    def __init__(self, frame: pd.DataFrame, relation: str = "data") -> None:
+        self._frame, self.names, self.relation = frame, column_names(frame), relation
 
     def read(self, kept: Sequence[int], class_position: int, spelt: Collection[int]) -> Block:
         name, at = self.names[class_position], kept.index(class_position)

@@ -14,7 +14,11 @@ _INDEX_NAMES = ("", "Unnamed: 0")
 
 @dataclass(frozen=True)
 class Layout:
-    """`names` are those of the cells at `positions`; `spare` cells must stay empty."""
+    """`names` are those of the cells at `positions`; `spare` cells must stay empty.
+
+    A header `may_be_data` if no cell is out of place in its column. It `is_guess` if, besides,
+    nothing shows it to be names. `passed` are the lines above the table that may be rows of it.
+    """
 
     header: list[str] | None
     first_row: int
@@ -22,6 +26,9 @@ class Layout:
     positions: list[int]
     spare: list[int]
     names: list[str]
+    passed: list[int]
+    may_be_data: bool = False
+    is_guess: bool = False
 
 
 def find_layout(
@@ -29,7 +36,7 @@ def find_layout(
 ) -> Layout:
     """Work out the layout from the first rows. A row with `known` names in it is the header."""
     rows = [list(map(cleaned, cells)) for _, cells in sample]
-    start = 0
+    start, is_said = 0, has_header is not None
     if has_header is None:
         start, has_header = _find_start(rows, known, usually_bare)
     header = rows[start] if has_header else None
@@ -37,12 +44,13 @@ def find_layout(
     first_row = sample[start][0] + has_header
     width = Counter(map(len, body or rows[start:])).most_common(1)[0][0]
     columns = [[cell for cell in cells if cell] for cells in zip_longest(*body, fillvalue="")]
+    passed = [line for line, cells in sample[:start] if len(cells) == width]
     if header is None:
         used = [position for position, cells in enumerate(columns[:width]) if cells]
         positions = list(range(used[0], used[-1] + 1))
         spare = [position for position in range(width) if not used[0] <= position <= used[-1]]
         names = [f"att{number}" for number in range(1, len(positions) + 1)]
-        return Layout(None, first_row, width, positions, spare, names)
+        return Layout(None, first_row, width, positions, spare, names, passed)
 
     row_numbers = [str(number) for number in range(1, len(body) + 1)]
     if body and len(header) == width - 1 and columns[0] == row_numbers and any(columns[-1]):
@@ -57,16 +65,23 @@ def find_layout(
     ):
         del positions[0]
     names = [header[at] or ("index" if at == 0 else f"att{at + 1}") for at in positions]
-    return Layout(header, first_row, len(header), positions, spare, names)
+    may_be_data = not (is_said or _names_trained(header, known)) and not any(
+        name not in MISSING and not _is_value(name) and _are_values([x for x in cells if x != name])
+        for name, cells in zip(header, columns, strict=False)
+    )
+    is_guess = may_be_data and bool(body) and not _header_evidence(header, body)
+    passed = passed if may_be_data else []
+    return Layout(
+        header, first_row, len(header), positions, spare, names, passed, may_be_data, is_guess
+    )
 
 
 def _find_start(
     rows: list[list[str]], known: Collection[str], usually_bare: bool
 ) -> tuple[int, bool]:
     """Return the first row after any title, and whether that row is a header."""
-    expected = set(map(loosely, known))
     for index, row in enumerate(rows[:_MOST_TITLE_ROWS]):
-        if expected and 2 * len(expected.intersection(map(loosely, row))) > len(expected):
+        if _names_trained(row, known):
             return index, True
     filled = [len(row) - row.count("") for row in rows]
     fullest = sorted(filled)[len(filled) // 2]
@@ -86,6 +101,16 @@ def _is_value(cell: str) -> bool:
     return is_number(cell) or date(cell) is not None
 
 
+def _are_values(cells: list[str]) -> bool:
+    some = [cell for cell in cells[:50] if cell not in MISSING][:5]
+    return 2 * sum(map(_is_value, some)) > len(some)
+
+
+def _names_trained(row: list[str], known: Collection[str]) -> bool:
+    expected = set(map(loosely, known))
+    return 2 * len(expected.intersection(map(loosely, row))) > len(expected) if known else False
+
+
 def _header_evidence(row: list[str], body: list[list[str]]) -> int:
     """Return a positive number if a row reads as names, a negative one if as data, or else 0."""
     if not body:
@@ -97,7 +122,7 @@ def _header_evidence(row: list[str], body: list[list[str]]) -> int:
         repeats = below.count(cell) if row not in body else 0
         if cell in MISSING:
             continue
-        if 2 * sum(map(_is_value, present[:5])) > len(present[:5]):
+        if _are_values(present):
             over_numbers.append(-1 if _is_value(cell) else 1)
         elif repeats:
             over_labels.append(-1)

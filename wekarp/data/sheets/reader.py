@@ -52,6 +52,7 @@ class SheetReader(Reader):
         self._said = reading.missing
         self._missing = spelling.MISSING if self._said is None else frozenset(["", *self._said])
         self._class_words: Counter[str] = Counter()
+        self._repeats: list[int] = []
         self.missing_words: set[str] = set()
         sample = list(islice(records, SAMPLE_ROWS))
         if not sample:
@@ -104,17 +105,46 @@ class SheetReader(Reader):
         return whole
 
     def warn(self) -> None:
-        """A word such as NA may be a class, whose rows would then be left out unseen."""
-        if self._said is None and (count := self._class_words.total()):
-            warnings.warn(
-                f"{self._records.path}: the class is {listed(list(self._class_words))} in "
-                f"{count:,} row{'s' * (count > 1)}, which counts as missing, so they are neither "
-                "learnt from nor "
-                'scored. If it is a label, give --missing "?" (missing= in Python); if it is '
-                "not, name it with --missing.",
-                WekarpWarning,
-                stacklevel=3,
+        """Account for every line that could have been a row to learn from, and is not."""
+        layout, joined, messages = self._layout, self._records.joined, []
+        top, settle = layout.first_row - 1, "give --no-header (header=False in Python)"
+        if layout.passed:
+            messages.append(
+                f"{self._counted(layout.passed)} above the table, and left out. If that is data, "
+                f"{settle}."
             )
+        if layout.may_be_data and self._repeats:
+            messages.append(
+                f"{self.unit} {top} is taken for the header, and {self._counted(self._repeats)} "
+                f"the same, and left out. If these are data, {settle}; if not, give --header."
+            )
+        elif layout.is_guess:
+            messages.append(
+                f"{self.unit} {top} is taken for the header, but may be a row of data. If it is, "
+                f"{settle}; if not, give --header."
+            )
+        if joined:
+            spans = [f"{first} to {last}" for first, last in islice(joined.items(), 5)]
+            count = sum(last - first + 1 for first, last in joined.items())
+            messages.append(
+                f"quotes join {count:,} lines that look like rows into {len(joined):,} (lines "
+                f"{', '.join(spans)}{', ...' * (len(joined) > 5)}). If the quotes are just text, "
+                "give --no-quotes (quotes=False in Python); if not, give --quotes."
+            )
+        if self._said is None and (count := self._class_words.total()):
+            messages.append(
+                f"the class is {listed(list(self._class_words))} in {count:,} "
+                f"row{'s' * (count > 1)}, which counts as missing, so they are neither learnt from "
+                'nor scored. If it is a label, give --missing "?" (missing= in Python); if it is '
+                "not, name it with --missing."
+            )
+        for message in messages:
+            warnings.warn(f"{self._records.path}: {message}", WekarpWarning, stacklevel=3)
+
+    def _counted(self, lines: list[int]) -> str:
+        some = ", ".join(map(str, lines[:5])) + ", ..." * (len(lines) > 5)
+        counted = f"{len(lines):,} {self.unit}"
+        return f"{counted}s ({some}) are" if len(lines) > 1 else f"{counted} ({some}) is"
 
     def _count_class_words(self, cells: Cells, declared: Sequence[str] = ()) -> None:
         words = spelling.MISSING.difference(["", "?"], declared)
@@ -220,12 +250,7 @@ class SheetReader(Reader):
     def _batches(self) -> Iterator[Batch]:
         layout = self._layout
         size = max(1, VALUES_PER_BLOCK // max(layout.width, 8))
-        records = (
-            (line, cells if len(cells) == layout.width else self._fitted(line, cells))
-            for line, cells in self._records
-            # Files that were joined end to end repeat their header.
-            if line >= layout.first_row and cells != layout.header
-        )
+        records = self._rows()
         while True:
             batch = list(islice(records, size))
             lines = [line for line, _ in batch]
@@ -242,6 +267,14 @@ class SheetReader(Reader):
             if len(batch) < size:
                 return
 
+    def _rows(self) -> Iterator[tuple[int, list[str]]]:
+        layout, self._repeats = self._layout, []
+        for line, cells in self._records:
+            if line >= layout.first_row and cells == layout.header:
+                self._repeats.append(line)  # Files that were joined end to end repeat it.
+            elif line >= layout.first_row:
+                yield line, cells if len(cells) == layout.width else self._fitted(line, cells)
+
     def _fitted(self, line: int, cells: list[str]) -> list[str]:
         """Make up for empty cells at a row's end that are surplus, or that a workbook omits."""
         width, needed = self._layout.width, self._layout.positions[-1] + 1
@@ -252,7 +285,7 @@ class SheetReader(Reader):
                 f"{len(cells)} value{'s' * (len(cells) > 1)} where the table has {needed} columns. "
                 "Give every row a cell for each column, put a value that holds the delimiter in "
                 "double quotes, and remove any notes around the table. --delimiter names the "
-                "delimiter.",
+                "delimiter, and --no-quotes makes quotes plain text.",
             )
         return cells[:width] + [""] * (width - len(cells))
 

@@ -17,14 +17,18 @@ from typing import Any
 
 from wekarp.data.labels import label_text
 from wekarp.data.limits import Limit
-from wekarp.data.text import UNDECODED, TextFile, fault, shown
+from wekarp.data.reading import Reading
+from wekarp.data.text import TextFile, fault, shown
 from wekarp.errors import DataError, WekarpWarning
 
 Record = tuple[int, list[str]]
 
 SAMPLE_ROWS = 200
 
-_UNCLOSED = 'a quote is not closed. Close it; inside quotes, write a quote twice ("").'
+_UNCLOSED = (
+    'a quote is not closed. Close it; inside quotes, write a quote twice (""). If quotes are just '
+    "text here, give --no-quotes."
+)
 
 
 def _is_blank(cells: list[str]) -> bool:
@@ -34,13 +38,13 @@ def _is_blank(cells: list[str]) -> bool:
 class TextRecords:
     unit = "line"
 
-    def __init__(self, file: TextFile, delimiter: str | None, *, spaces_separate: bool) -> None:
-        self._file = file
-        self.path = file.path
-        start = next(file.passages(), (1, ""))[1]
-        sample = list(islice(filter(str.strip, start.split("\n")), SAMPLE_ROWS))
-        self.delimiter = delimiter or self._choose_delimiter(sample, spaces_separate)
-        self._dialect = _dialect(self.delimiter, sample)
+    def __init__(self, file: TextFile, reading: Reading, *, spaces_separate: bool) -> None:
+        self._file, self.path, self._quotes = file, file.path, reading.quotes
+        sample = list(islice(filter(str.strip, file.start().split("\n")), SAMPLE_ROWS))
+        self.delimiter = reading.delimiter or self._choose_delimiter(sample, spaces_separate)
+        self._dialect = _dialect(self.delimiter, sample, self._quotes)
+        self.joined: dict[int, int] = {}
+        """The first and last lines of each row whose quoted cell holds what look like more rows."""
 
     def check_size(self, columns: int, first_row: int) -> None:
         self._file.check_size(columns, first_row - 1)
@@ -54,6 +58,8 @@ class TextRecords:
                 if len(consumed) > 1:
                     # Strict reading also refuses a space after a quote, so only these rows get it.
                     list(csv.reader(consumed, strict=True, **self._dialect))
+                    if self._quotes is None and self._look_like_rows(consumed, len(cells)):
+                        self.joined[line] = line + len(consumed) - 1
                 if not _is_blank(cells):
                     yield line, cells
                 line += len(consumed)
@@ -62,10 +68,14 @@ class TextRecords:
             cause = _UNCLOSED if len(consumed) > 1 else f"this is not delimited text ({error})."
             raise fault(self.path, line, cause) from None
 
+    def _look_like_rows(self, lines: list[str], width: int) -> bool:
+        """Tell whether most of a row's lines would each be a whole row, were it not for a quote."""
+        counts = [line.count(self.delimiter) + 1 for line in lines if line.strip()]
+        return 2 * counts.count(width) > len(counts) or min(counts) >= width
+
     def _lines(self, consumed: list[str]) -> Iterator[str]:
         for first, text in self._file.passages():
-            if not text.isascii() and (found := UNDECODED.search(text)):
-                raise self._file.undecodable(first + text.count("\n", 0, found.start()))
+            self._file.check_decoded(first, text)
             for line in text[:-1].split("\n"):
                 consumed.append((line.strip() if self.delimiter == " " else line) + "\n")
                 yield consumed[-1]
@@ -77,24 +87,26 @@ class TextRecords:
         for line in sample:
             self._file.limit.check_shape(self.path, 0, max(map(line.count, "\t;,|")))
         # A decimal comma splits rows evenly too, so the comma loses a tie.
-        agreement = {mark: _agreement(sample, mark) for mark in "\t;,|"}
+        agreement = {mark: _agreement(sample, mark, self._quotes) for mark in "\t;,|"}
         best = max(agreement, key=agreement.__getitem__)
         if agreement[best]:
             return best
-        return " " if spaces_separate and _agreement(sample, " ") else ","
+        return " " if spaces_separate and _agreement(sample, " ", self._quotes) else ","
 
 
-def _agreement(sample: list[str], delimiter: str) -> int:
+def _agreement(sample: list[str], delimiter: str, quotes: bool | None) -> int:
     lines = [f"{line.strip(' ')}\n" for line in sample]
     widths: Counter[int] = Counter()
     with suppress(csv.Error):  # The rows before a fault still count; reading reports it.
-        widths.update(map(len, csv.reader(lines, **_dialect(delimiter, sample))))
+        widths.update(map(len, csv.reader(lines, **_dialect(delimiter, sample, quotes))))
     several = [count for width, count in widths.items() if width > 1]
     return max(several) if 2 * sum(several) >= widths.total() > 0 else 0
 
 
-def _dialect(delimiter: str, sample: list[str]) -> dict[str, Any]:
+def _dialect(delimiter: str, sample: list[str], quotes: bool | None) -> dict[str, Any]:
     dialect: dict[str, Any] = {"delimiter": delimiter, "skipinitialspace": True}
+    if quotes is False:
+        return dialect | {"quoting": csv.QUOTE_NONE}
     text, mark = "\n".join(sample), re.escape(delimiter)
     opening = re.compile(rf"(?<![^\n{mark}]) *'")
     quoted = re.compile(rf"{opening.pattern}(?:[^'\\\n]|\\.)*+' *(?![^\n{mark}])")
@@ -114,6 +126,7 @@ class WorkbookRecords:
     def __init__(self, path: Path, limit: Limit) -> None:
         self.path = path
         self._limit = limit
+        self.joined: dict[int, int] = {}
         with closing(self._open()) as book:
             visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
             starts = {sheet.title: list(islice(self._records(sheet), 30)) for sheet in visible}

@@ -1,0 +1,78 @@
+"""Every row of a file is read, or reported."""
+
+import random
+import warnings
+
+import pytest
+from support import SAMPLES
+
+import wekarp
+from wekarp import DataError, WekarpWarning
+
+CASES = SAMPLES / "cases"
+AWKWARD = ['"', '"open', 'shut"', '5" nail', "'t", "it's", "'", "\\", "", "?", "#", "%", "|", "a b"]
+
+
+@pytest.mark.parametrize(
+    ("name", "scheme", "warning", "keywords", "percent"),
+    [
+        ("bare-labels-a.csv", "NaiveBayes", "2 lines.*--no-header", {"header": False}, 77.0833),
+        (
+            "stray-quote-a.tsv",
+            "NaiveBayesMultinomialText",
+            r"16 lines.*\d+ to \d+.*--no-quotes",
+            {"quotes": False},
+            88,
+        ),
+    ],
+)
+def test_lost_rows_are_counted_and_a_flag_brings_them_back(
+    name, scheme, warning, keywords, percent
+):
+    with pytest.warns(WekarpWarning, match=warning):
+        wekarp.load(CASES / name)
+    with warnings.catch_warnings(action="error"):
+        found = wekarp.evaluate(scheme, CASES / name, **keywords).percent_correct
+    assert found == pytest.approx(percent, abs=1e-4)
+
+
+def test_a_cell_of_several_lines_is_no_cause_for_alarm(tmp_path):
+    (tmp_path / "t.csv").write_text('x,note,kind\n1,"first\nsecond, third\n\nlast",a\n2,b,b\n')
+    with warnings.catch_warnings(action="error"):
+        assert wekarp.load(tmp_path / "t.csv").X["note"][0] == "first\nsecond, third\n\nlast"
+
+
+def test_each_row_of_an_awkward_table_is_read_or_reported(tmp_path):
+    draw, read_whole = random.Random(0), 0
+    for number in range(400):
+        delimiter, width, has_header = draw.choice(",;\t"), draw.randint(2, 4), number % 2 == 0
+        pools = [draw.choice([["1", "2.5", "7"], ["p", "q"]]) for _ in range(width)]
+        rows = [[draw.choice(pool) for pool in pools] for _ in range(draw.randint(6, 25))]
+        for _ in range(draw.randint(0, 3)):
+            draw.choice(rows)[draw.randrange(width - 1)] = draw.choice(AWKWARD)
+        lines = [list("wxyz"[:width])] * has_header + rows
+        path = tmp_path / f"{number}.csv"
+        path.write_text("".join(delimiter.join(line) + "\n" for line in lines))
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always")
+            try:
+                count = len(wekarp.load(path))
+            except DataError:
+                continue
+        messages = " ".join(str(each.message) for each in caught)
+        is_reported = "give --no-header" in messages or "give --no-quotes" in messages
+        assert count == len(rows) or is_reported, path.read_text()
+        read_whole += count == len(rows)
+    assert read_whole > 150
+
+
+def test_a_class_with_a_label_for_nearly_every_row_is_not_believed(tmp_path):
+    (tmp_path / "t.csv").write_text("x,who\n" + "".join(f"{n % 3},p{n}\n" for n in range(12)))
+    with pytest.warns(WekarpWarning, match="12 labels in 12 rows, such as 'p0'.*--class"):
+        wekarp.evaluate("ZeroR", tmp_path / "t.csv")
+
+
+@pytest.mark.parametrize("cells", [["1.5", "2", "soon", "4"], ["1.50", "02", "3", "4"]])
+def test_text_is_text_if_that_is_said(tmp_path, cells):
+    (tmp_path / "t.csv").write_text("note,kind\n" + "".join(f"{cell},a\n" for cell in cells))
+    assert wekarp.load(tmp_path / "t.csv", text="note").X["note"].tolist() == cells

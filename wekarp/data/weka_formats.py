@@ -1,0 +1,229 @@
+"""XRFF, JSON, libsvm and C4.5 files. WEKA's loaders parse them, and this adds checks."""
+
+import json
+import re
+import warnings
+from collections import Counter
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from xml.parsers import expat
+
+import numpy as np
+
+from wekarp.data import matrices
+from wekarp.data.limits import Limit
+from wekarp.data.table import Table
+from wekarp.data.text import TextFile, fault, shown, split_name
+from wekarp.errors import DataError, JavaError, WekarpWarning
+from wekarp.jvm import OUT_OF_MEMORY
+from wekarp.jvm.instances import Instances
+from wekarp.jvm.loaders import loaded, loaded_c45
+
+_NUMBER = r"(?:[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|NaN)"
+_LIBSVM_ROW = re.compile(rf"{_NUMBER}(?:[ \t]+0*[1-9]\d{{0,17}}:{_NUMBER})*+", re.ASCII)
+_IGNORED = re.compile(r"^([^:|\n]+):[ \t]*(?:ignore|label)\.?[ \t]*(?:\||$)", re.MULTILINE)
+
+
+def read_by_weka(file: TextFile, trained_on: Sequence[str] = ()) -> Table:
+    """Read a file whose ending is in `LOADERS`. The class is the one that it names, or the last."""
+    stem, suffix = split_name(file.path)
+    try:
+        table = Table.from_instances(LOADERS[suffix](file, trained_on))
+    except JavaError as error:
+        if error.java_class in ("", OUT_OF_MEMORY):
+            raise
+        reason = str(error).replace("read Token", "at ")
+        raise DataError(f"{file.path}: WEKA cannot read it as a {suffix} file: {reason}.") from None
+    header = table.header
+    for at, each in enumerate((*header.features, header.target)):
+        if each.kind == "relational":
+            raise DataError(f"{file.path}: {shown(each.name)} is relational. Flatten it first.")
+        if each.kind == "nominal":  # The loaders take an unknown label for label number -1.
+            codes = table.target if each is header.target else matrices.column(table.matrix, at)
+            if (codes < 0).any():
+                raise DataError(
+                    f"{file.path}, row {np.argmax(codes < 0) + 1}: the value of {shown(each.name)} "
+                    "is not one of its declared labels. Correct it, or declare it."
+                )
+    if suffix not in (".xrff", ".json"):
+        table.header = replace(header, relation=stem)
+    return table
+
+
+def as_weka_reads(path: Path, encoding: str | None) -> Table | None:
+    """Return a file as WEKA's GUI reads it, or None if that is `load`'s way or WEKA has none."""
+    stem, suffix = split_name(path)
+    file = TextFile(path, encoding, Limit.of())
+    if not path.is_file() or suffix not in (".csv", *LOADERS):
+        return None
+    if suffix not in (".csv", ".data", ".test"):
+        return read_by_weka(file)
+    with suppress(DataError, JavaError):  # Our own reader then reads it, or explains the fault.
+        if suffix != ".csv":
+            return read_by_weka(file)
+        if "," in file.start().partition("\n")[0]:
+            table = Table.from_instances(loaded("CSV", file.whole(",")))
+            table.header = replace(table.header, relation=stem)
+            return table
+    return None
+
+
+def is_weka_json(file: TextFile) -> bool:
+    return all(f'"{key}"' in file.start() for key in ("header", "attributes"))
+
+
+def follows_names(file: TextFile, trained_on: Sequence[str]) -> bool:
+    """Tell whether these are bare test rows, with a .names file that has the trained names."""
+    names = _beside(file, ".names")
+    if (
+        not trained_on
+        or names is None
+        or trained_on[0] in file.start().partition("\n")[0].split(",")
+    ):
+        return False
+    return bool(re.search(rf"^\s*{re.escape(trained_on[0])}\s*:", names.start(), re.MULTILINE))
+
+
+def warn_of_ignored(file: TextFile) -> None:
+    """Warn if a .data file, read by itself, has columns that its .names file leaves out."""
+    with suppress(DataError):  # Many such files are prose, in any encoding.
+        if (names := _beside(file, ".names")) and (found := _IGNORED.search(names.start())):
+            warnings.warn(
+                f"{file.path} is read by itself, but {names.path.name} says to ignore "
+                f"{shown(found[1].strip())}. To follow that file, give {names.path} instead.",
+                WekarpWarning,
+                stacklevel=2,
+            )
+
+
+def _beside(file: TextFile, suffix: str) -> TextFile | None:
+    plain = file.path.with_suffix("") if file.path.suffix.lower() == ".gz" else file.path
+    paths = (plain.with_suffix(ending) for ending in (suffix, suffix.upper(), f"{suffix}.gz"))
+    return next((replace(file, path=path) for path in paths if path.is_file()), None)
+
+
+def _check_widths(path: Path, widths: dict[int, int], columns: int, unit: str) -> None:
+    """The loaders would fill a short row with zeros, or from the next one."""
+    for place, width in widths.items():
+        if width != columns:
+            raise DataError(
+                f"{path}, {unit} {place}: {width} values where the table has {columns} columns. "
+                "Give every row a value for each column."
+            )
+
+
+def _xrff(file: TextFile, trained_on: Sequence[str]) -> Instances:
+    text, parser = file.whole("<value"), expat.ParserCreate()
+    seen: Counter[str] = Counter()
+    starts: list[tuple[int, int, bool]] = []
+
+    def on_element(name: str, attributes: dict[str, str]) -> None:
+        seen[name] += 1
+        if name == "instance":
+            starts.append(
+                (parser.CurrentLineNumber, seen["value"], attributes.get("type") == "sparse")
+            )
+
+    def refuse_entity(*_: object) -> None:
+        message = "XML entities and outside DTDs are not followed. Remove it."
+        raise fault(file.path, parser.CurrentLineNumber, message)
+
+    parser.StartElementHandler, parser.EntityDeclHandler = on_element, refuse_entity
+    parser.StartDoctypeDeclHandler = lambda _, system, *__: (
+        None if system is None else refuse_entity()
+    )
+    try:
+        parser.Parse(text, True)
+    except expat.ExpatError as error:
+        raise DataError(f"{file.path} is not well-formed XML: {error}.") from None
+    if not seen["dataset"] or not seen["attribute"] or seen["attributes"] > 1:
+        raise DataError(
+            f"{file.path} has no XRFF <dataset> of attributes, or has a relational one."
+        )
+    file.limit.check_shape(
+        file.path, sum(not is_sparse for *_, is_sparse in starts), seen["attribute"]
+    )
+    ends = [*(first for _, first, _ in starts[1:]), seen["value"]]
+    for (line, first, is_sparse), end in zip(starts, ends, strict=False):
+        _check_widths(
+            file.path, {} if is_sparse else {line: end - first}, seen["attribute"], "line"
+        )
+    return loaded("XRFF", text)
+
+
+def _json(file: TextFile, trained_on: Sequence[str]) -> Instances:
+    if not is_weka_json(file):
+        raise DataError(
+            f"{file.path} is not WEKA's JSON, which has a header of attributes. Read it with "
+            "pandas.read_json, and save it as CSV."
+        )
+    text = file.whole(",")
+    try:
+        content = json.loads(text, strict=False)
+        columns = len(content["header"]["attributes"])
+        rows = enumerate(content["data"], 1)
+        widths = {number: len(row["values"]) for number, row in rows if not row["sparse"]}
+    except (ValueError, LookupError, TypeError, RecursionError) as error:
+        raise DataError(f"{file.path} is damaged, or is not WEKA's JSON: {error}.") from None
+    file.limit.check_shape(file.path, len(widths), columns)
+    _check_widths(file.path, widths, columns, "row")
+    return loaded("JSON", text)
+
+
+def _libsvm(file: TextFile, trained_on: Sequence[str]) -> Instances:
+    rows, width = [], 0
+    for line, row in _without_comments(file.whole(":"), "#").items():
+        indices = re.findall(r"(\d+):", row)
+        if not _LIBSVM_ROW.fullmatch(row) or len(set(indices)) < len(indices):
+            raise fault(
+                file.path,
+                line,
+                f"{shown(row)} is not a number and then pairs INDEX:VALUE. Indices count from 1 "
+                "(zero_based=False in scikit-learn), and none is repeated.",
+            )
+        rows.append(row)
+        width = max([width, *map(int, indices)])
+    # A test file may never use the last of the training data's columns.
+    wanted = max((int(x[4:]) for x in trained_on if re.fullmatch(r"att_\d{1,9}", x)), default=0)
+    if rows and wanted > width:
+        rows[0] += f" {wanted}:0"
+    file.limit.check_shape(file.path, len(rows), max(width, wanted) + 1)  # The loader is dense.
+    return loaded("LibSVM", "".join(f"{row}\n" for row in rows))
+
+
+def _c45(file: TextFile, trained_on: Sequence[str]) -> Instances:
+    is_names = split_name(file.path)[1] == ".names"
+    names, data = (file, _beside(file, ".data")) if is_names else (_beside(file, ".names"), file)
+    if names is None or data is None:
+        raise DataError(f"{file.path} needs a {'.data' if is_names else '.names'} file beside it.")
+    declarations = names.whole("\n")
+    columns = len(_without_comments(declarations, "|"))
+    lines, widths = [], {}
+    for line, row in _without_comments(data.whole(","), "|").items():
+        cells = [cell.strip() or "?" for cell in row.split(",")]  # WEKA would keep the spaces.
+        widths[line] = len(cells)
+        lines += [""] * (line - 1 - len(lines)) + [",".join(cells)]
+    try:
+        _check_widths(data.path, widths, columns, "line")
+    except DataError as error:
+        raise DataError(
+            f"{error} {names.path.name} must have a line of classes, and a line for each column; "
+            f"if it is only a description, give {data.path} instead."
+        ) from None
+    return loaded_c45(declarations, "\n".join(lines) + "\n")
+
+
+def _without_comments(text: str, mark: str) -> dict[int, str]:
+    """Return the lines that hold something, by their numbers."""
+    lines = (line.partition(mark)[0].strip() for line in text.split("\n"))
+    return {number: line for number, line in enumerate(lines, 1) if line}
+
+
+LOADERS: dict[str, Callable[[TextFile, Sequence[str]], Instances]] = {
+    ".xrff": _xrff,
+    ".json": _json,
+    ".libsvm": _libsvm,
+    **dict.fromkeys((".names", ".data", ".test"), _c45),
+}

@@ -1,0 +1,26 @@
+"""WEKA's loaders of formats other than ARFF."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from wekarp.jvm.calls import java, java_errors
+from wekarp.jvm.instances import Instances
+
+
+@java_errors()
+def loaded(name: str, text: str) -> Instances:
+    """Read text with the loader of this name, such as "JSON"."""
+    loader = java(f"weka.core.converters.{name}Loader")()
+    loader.setSource(java("java.io.ByteArrayInputStream")(text.encode()))
+    return Instances(loader.getDataSet())
+
+
+@java_errors()
+def loaded_c45(names: str, rows: str) -> Instances:
+    """C4.5's loader takes nothing but a pair of files, which it does not always close."""
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        Path(folder, "table.names").write_text(names, encoding="utf-8")
+        Path(folder, "table.data").write_text(rows, encoding="utf-8")
+        loader = java("weka.core.converters.C45Loader")()
+        loader.setSource(java("java.io.File")(folder, "table.names"))
+        return Instances(loader.getDataSet())
