@@ -1,5 +1,6 @@
 """Saving and opening models."""
 
+import gzip
 import io
 import json
 import pickle
@@ -13,6 +14,7 @@ from support import ARFF, SAMPLES, run_python
 import wekarp
 from wekarp import DataError, SchemeError
 from wekarp.jvm.calls import java
+from wekarp.learners.strings import as_regressor
 from wekarp.models.files import FORMAT_VERSION
 
 # Each released format has a folder of models, and of what they predicted when they were made.
@@ -29,6 +31,18 @@ SCHEMES = {
     "adaptive": "AdaptiveProjectionEnsemble -I 3 -C 2",
     "twins": "Bagging -I 2 -W TopFeaturesClassifier -- -W RandomProjectionEnsemble -- -I 2 "
     "-W RandomOracleEnsemble -- -I 2 -O mixed",
+}
+# From format 3 on. Those with a class named here predict that number.
+LATER_SCHEMES = {
+    "ibk": ("IBk -K 3", None),
+    "m5p": ("M5P", "duration"),
+    "projection-regressor": ("RandomProjectionEnsemble -I 2 -W IBk", "duration"),
+    "oracle-regressor": ("RandomOracleEnsemble -I 2 -W REPTree", "duration"),
+    "top-features-regressor": ("TopFeaturesClassifier -R Correlation -W IBk", "duration"),
+    "twins-regressor": (
+        "Bagging -I 2 -W RandomOracleEnsemble -- -I 2 -W RandomProjectionEnsemble -- -I 2 -W IBk",
+        "duration",
+    ),
 }
 OTHER_SCHEMES = ["SMO", "Logistic", "RandomForest -I 3", "JRip", "IBk -K 3", "AdaBoostM1", "PART"]
 
@@ -71,6 +85,20 @@ def test_models_of_every_released_format_open(labor, version, name):
     np.testing.assert_allclose(found, expected, rtol=1e-12)
 
 
+def later_answers(model, target):
+    X = wekarp.load(ARFF / "labor.arff", target=target).X
+    return model.predict_proba(X) if target is None else model.predict(X)
+
+
+@pytest.mark.parametrize("name", LATER_SCHEMES)
+@pytest.mark.parametrize("version", range(3, FORMAT_VERSION + 1))
+def test_regressors_and_other_later_models_open(version, name):
+    folder = STORED / f"format-{version}"
+    expected = json.loads((folder / "probabilities.json").read_text())[name]
+    found = later_answers(wekarp.load_model(folder / f"{name}.wekarp"), LATER_SCHEMES[name][1])
+    np.testing.assert_allclose(found, expected, rtol=1e-12)
+
+
 def test_labels_keep_their_type(tmp_path):
     wekarp.save_model(wekarp.IB1().fit([[0], [9]], [7, 3]), tmp_path / "m.wekarp")
     assert wekarp.load_model(tmp_path / "m.wekarp").predict([[1], [8]]).tolist() == [7, 3]
@@ -107,6 +135,32 @@ def pickled_array(_):
     return content.getvalue()
 
 
+def boastful_array(_):
+    content = io.BytesIO()
+    header = {"descr": "<f8", "fortran_order": False, "shape": (10**13,)}
+    np.lib.format.write_array_header_1_0(content, header)
+    return content.getvalue()
+
+
+def nested_sets():
+    """Each pair of sets holds the next pair, so that hashing the first visits 2**60 of them."""
+    root = first = java("java.util.HashSet")()
+    second = java("java.util.HashSet")()
+    for _ in range(60):
+        pair = java("java.util.HashSet")(), java("java.util.HashSet")()
+        pair[0].add("x")
+        for inner in pair:
+            first.add(inner)
+            second.add(inner)
+        first, second = pair
+    return bytes(java("weka.classifiers.FittedModel").serialise(root))
+
+
+def other_ranges(manifest):
+    ranges = dict.fromkeys(["min", "max", "low", "high", "missing"], (0,))
+    return json.dumps(json.loads(manifest) | {"ranges": ranges})
+
+
 def too_new(manifest):
     return json.dumps(json.loads(manifest) | {"format_version": FORMAT_VERSION + 1})
 
@@ -120,6 +174,14 @@ def too_new(manifest):
         (lambda: serialised("weka.classifiers.trees.J48"), "no training header"),
         (lambda: altered("j48", ".json", too_new), "Upgrade wekarp"),
         (lambda: altered("j48", ".npy", pickled_array), "damaged"),
+        (lambda: altered("j48", ".npy", boastful_array), "claims the shape"),
+        (lambda: altered("j48", ".json", other_ranges), "ranges do not fit"),
+        (nested_sets, "collections that are nested"),
+        (lambda: altered("j48", ".ser", lambda _: nested_sets()), "collections that are nested"),
+        (lambda: gzip.compress(b"text"), "holds no WEKA model"),
+        (lambda: gzip.compress(serialised("weka.classifiers.trees.J48"))[:-9], "cut short"),
+        ((SAMPLES / "cases" / "old-model-a.model").read_bytes, "older WEKA.*Train it again"),
+        ((SAMPLES / "cases" / "package-model-a.model").read_bytes, "needs LibSVM.*WEKA package"),
         (
             lambda: altered("j48", ".ser", lambda _: serialised("java.util.PriorityQueue")),
             "holds java.util.PriorityQueue",
@@ -140,4 +202,9 @@ if __name__ == "__main__":
     for name, model in models.items():
         wekarp.save_model(model, folder / f"{name}.wekarp")
     shares = {name: model.predict_proba(rows.X).tolist() for name, model in models.items()}
+    for name, (scheme, target) in LATER_SCHEMES.items():
+        rows, model = wekarp.load(ARFF / "labor.arff", target=target), wekarp.from_scheme(scheme)
+        model = (as_regressor(model) if target else model).fit(rows.X[:40], rows.y[:40])
+        wekarp.save_model(model, folder / f"{name}.wekarp")
+        shares[name] = later_answers(model, target).tolist()
     (folder / "probabilities.json").write_text(json.dumps(shares) + "\n")

@@ -87,3 +87,68 @@ def test_dates_count_as_numbers(cli, tmp_path):
     cli("train", tmp_path / "train.csv", "-W", "NaiveBayes", "-o", tmp_path / "m.wekarp")
     text = cli("predict", tmp_path / "m.wekarp", tmp_path / "new.csv").out
     assert pd.read_csv(io.StringIO(text))["predicted"].tolist() == ["late", "early"]
+
+
+@pytest.mark.parametrize(
+    "flags",
+    ["--class kind", "--numeric depth", "--numeric 2", "--text id", "--nominal id --nominal kind"],
+)
+def test_flags_that_agree_with_the_model_are_taken(survey, flags):
+    assert survey("id,depth\n007,9\n", *flags.split()).out.splitlines()[1] == "1,007,creek,0,1"
+
+
+def test_an_ignored_column_is_not_copied_and_need_not_be_there(survey):
+    expected = ["row,predicted,p_pond,p_creek", "1,creek,0,1"]
+    for text in "id,depth\n007,9\n", "depth\n9\n":
+        assert survey(text, "--ignore", "id").out.splitlines() == expected
+
+
+@pytest.mark.parametrize(
+    ("flags", "reason"),
+    [
+        ("--class depth", "The model predicts 'kind'"),
+        ("--ignore depth", "cannot be ignored now"),
+        ("--nominal depth", "learnt 'depth' as a numeric column"),
+        ("--text last", "learnt 'depth' as a numeric column"),
+        ("--numeric kind", "learnt 'kind' as a nominal column"),
+        ("--text name", "no column 'name' for --text"),
+    ],
+)
+def test_flags_that_contradict_the_model_are_refused(survey, flags, reason):
+    run = survey("id,depth\na,9\n", *flags.split())
+    assert (run.status, run.out, reason in run.err) == (2, "", True), run.err
+
+
+@pytest.mark.parametrize("name", ["m.wekarp", "m.model"])
+def test_a_model_warns_of_rows_unlike_its_own(cli, tmp_path, recwarn, name):
+    model, new, X = tmp_path / name, tmp_path / "new.csv", wekarp.load(ARFF / "iris.arff").X
+    cli("train", ARFF / "iris.arff", "-W", "J48", "-o", model)
+    assert (cli("predict", model, ARFF / "iris.arff").status, list(recwarn)) == (0, [])
+    for rows, words in [
+        (X.assign(petalwidth=X.petalwidth * 100), "'petalwidth' lie far outside"),
+        (X.assign(petalwidth=np.nan), "every one is missing"),
+    ]:
+        rows.to_csv(new, index=False)
+        with pytest.warns(wekarp.WekarpWarning, match=words):
+            cli("predict", model, new)
+        with pytest.warns(wekarp.WekarpWarning, match=words):
+            wekarp.load_model(model).predict(rows)
+
+
+@pytest.mark.parametrize("name", ["m.wekarp", "m.model"])
+def test_a_model_remembers_the_kind_of_its_class_and_its_missing_code(cli, tmp_path, name):
+    data, model = tmp_path / "rings.csv", tmp_path / name
+    data.write_text("size,rings\n1,2\n2,2\n8,6\n9,6\n-999,6\n")
+    (tmp_path / "new.csv").write_text("size,rings\n-999,6\n")
+    # ZeroR gives the mean, or else the counts plus one: 3 and 4 of 7.
+    for flag, line in ("--numeric", "1,4.4"), ("--nominal", "1,6,0.42857"):
+        flags = [flag, "rings", "--missing", "-999"]
+        assert cli("train", data, "-W", "ZeroR", *flags, "-o", model).status == 0
+        assert cli("predict", model, tmp_path / "new.csv").out.splitlines()[1].startswith(line)
+        scores = cli("evaluate", tmp_path / "new.csv", "--model", model).out
+        assert ("Correctly Classified" in scores) == (flag == "--nominal")
+    cli("train", data, "-W", "LinearRegression", "--numeric", "rings", *flags[2:], "-o", model)
+    wekarp.save_model(wekarp.load_model(model), tmp_path / "copy.wekarp")
+    for path in model, tmp_path / "copy.wekarp":
+        found = wekarp.load_model(path).predict(pd.DataFrame({"size": [-999, np.nan]}))
+        assert found[0] == found[1]

@@ -16,6 +16,7 @@ SERIALISED = b"\xac\xed\x00\x05"
 
 _FITTED_MODEL = "weka.classifiers.FittedModel"
 _GUARDED_STREAM = "weka.classifiers.GuardedStream"
+_RANGES = "wekarp.ranges"
 _SETUP_PARTS = """Experiment PropertyNode CSVResultListener InstancesResultListener
     DatabaseResultListener DatabaseUtils CrossValidationResultProducer RandomSplitResultProducer
     ClassifierSplitEvaluator RegressionSplitEvaluator"""
@@ -56,20 +57,36 @@ def java_cause(error: Exception, cure: str = "Train it again") -> str:
 
 
 @java_errors()
-def read_weka_model(stored: bytes) -> tuple[JavaModel, Header | None, str]:
-    """Return a .model file's classifier, its header if it has one, and any note that follows."""
+def read_weka_model(stored: bytes) -> tuple[JavaModel, Header | None, str, str]:
+    """Return a .model file's classifier, its header if it has one, and any note and ranges."""
     first, *others = java(_GUARDED_STREAM).read(stored, ALLOWED_CLASSES, 3)
     if not isinstance(first, java("weka.classifiers.Classifier")):
         raise DataError("it holds no classifier")
     java("weka.classifiers.OutsideReferences").refuse(first)
     note = str(others[1]) if len(others) > 1 else ""
-    return JavaModel(java(_FITTED_MODEL).of(first)), _header_among(others), note
+    header = _header_among(others)
+    marks = header and others[0].attribute(header.class_index).getMetadata()
+    ranges = "" if marks is None else str(marks.getProperty(_RANGES, ""))
+    return JavaModel(java(_FITTED_MODEL).of(first)), header, note, ranges
 
 
 @java_errors()
-def weka_model_bytes(model: JavaModel, header: Header, note: str) -> bytes:
-    """WEKA reads the first two objects, and leaves a note alone."""
-    parts = [model.classifier(), empty_instances(header), *([note] if note else [])]
+def weka_model_bytes(model: JavaModel, header: Header, note: str, ranges: str) -> bytes:
+    """WEKA reads the first two objects, and leaves a note alone.
+
+    python-weka-wrapper3 refuses a third object, so the ranges, which every model has, go into the
+    metadata of the class attribute instead.
+    """
+    marks, target = java("java.util.Properties")(), header.target
+    marks.setProperty(_RANGES, ranges)
+    labels = [] if header.is_numeric else [java("java.util.ArrayList")(list(target.labels))]
+    marked = java("weka.core.Attribute")(
+        target.name, *labels, java("weka.core.ProtectedProperties")(marks)
+    )
+    marked.setWeight(target.weight)
+    rows = java("weka.core.Instances")(empty_instances(header), 0)
+    rows.replaceAttributeAt(marked, header.class_index)
+    parts = [model.classifier(), rows, *([note] if note else [])]
     stream = java("java.io.ByteArrayOutputStream")()
     java("weka.core.SerializationHelper").writeAll(stream, parts)
     return bytes(stream.toByteArray())

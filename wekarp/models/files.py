@@ -6,11 +6,12 @@ configuration string, because WEKA opens files while it reads some options.
 
 import io
 import json
+import math
 import warnings
 import zipfile
 import zlib
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -22,17 +23,16 @@ from wekarp.errors import DataError, JavaError, SchemeError, WekarpWarning
 from wekarp.files import StrPath, check_output, replacing
 from wekarp.jvm import OUT_OF_MEMORY, Attribute, Header, versions
 from wekarp.jvm.model import JavaModel
-from wekarp.jvm.saved import SERIALISED
+from wekarp.jvm.saved import SERIALISED, java_cause
 from wekarp.learners.base import Learner
-from wekarp.learners.core import (
-    scheme_text,
-)
+from wekarp.learners.core import scheme_text
 from wekarp.learners.strings import as_learner
-from wekarp.models.weka import java_cause, open_weka_model
+from wekarp.models.stored import StoredModel
+from wekarp.models.weka import GZIPPED, open_weka_model
 from wekarp.schemes.registry import ENTRIES
 
 FORMAT = "wekarp model"
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 _MANIFEST = "model.json"
 # What reading a damaged archive, or a manifest of the wrong shape, can raise.
@@ -47,14 +47,6 @@ _DAMAGE = (
     AttributeError,
     RuntimeError,
 )
-
-
-@dataclass(frozen=True)
-class StoredModel:
-    estimator: Learner
-    ignored: tuple[str, ...]
-    """The training file's columns that were left out."""
-    reading: Reading = USUAL
 
 
 def save_model(estimator: Any, path: StrPath) -> None:
@@ -72,13 +64,14 @@ def save_model(estimator: Any, path: StrPath) -> None:
     --------
     load_model : Reads the file.
     """
-    write_model(estimator, path)
+    write_model(estimator, path, reading=Reading(missing=getattr(estimator, "missing_", None)))
 
 
 def load_model(path: StrPath) -> Any:
     """Return the estimator in a file that `save_model` or ``wekarp train`` wrote.
 
-    A ``.model`` file that WEKA saved with its header gives a fitted `WekaClassifier`.
+    A ``.model`` or ``.model.gz`` file that WEKA saved with its header gives a fitted
+    `WekaClassifier` or `WekaRegressor`.
 
     No code from the file is run: it holds no pickle, and Java objects pass a class filter.
 
@@ -96,6 +89,12 @@ def check_storable(learner: Learner) -> str:
         return scheme_text(learner)
     except SchemeError as error:
         raise SchemeError(f"{error} So a model file cannot hold it; use pickle instead.") from None
+
+
+def check_openable(model: Learner) -> None:
+    """Refuse a fitted model that holds what would not be let in when its file is opened."""
+    with zipfile.ZipFile(io.BytesIO(), "w") as archive:
+        _Writer(archive).encoded(model)
 
 
 def write_model(
@@ -116,6 +115,7 @@ def write_model(
             "versions": versions() | {"numpy": np.__version__},
             "ignored": list(ignored),
             "dialect": reading.said(),
+            "ranges": getattr(learner, "ranges_", None),
             "header": header,
             "headers": [asdict(each) for each in writer.headers],
             "estimator": stored,
@@ -128,8 +128,8 @@ def read_model(path: StrPath) -> StoredModel:
         raise DataError(f"There is no model file {path}.")
     with Path(path).open("rb") as file:
         start = file.read(4)
-        if start == SERIALISED:
-            return StoredModel(*open_weka_model(path))
+        if start.startswith((SERIALISED, GZIPPED)):
+            return open_weka_model(path, start.startswith(GZIPPED))
         if start != b"PK\x03\x04":
             raise _foreign(path, start)
         try:
@@ -171,8 +171,7 @@ def _read_archive(archive: zipfile.ZipFile, path: StrPath) -> StoredModel:
     estimator = _Reader(archive, manifest["headers"], path).decoded(manifest["estimator"])
     if not estimator.__sklearn_is_fitted__():
         raise ValueError("its estimator is not fitted")
-    reading = Reading.of(**manifest.get("dialect", {}))
-    return StoredModel(estimator, tuple(map(str, manifest["ignored"])), reading)
+    return StoredModel.of(estimator, manifest)
 
 
 def _foreign(path: StrPath, start: bytes) -> DataError:
@@ -249,9 +248,20 @@ def _openable_bytes(model: JavaModel) -> bytes:
             raise
         raise SchemeError(
             f"This model cannot be saved: {java_cause(error)}. A model file holds nothing that "
-            "could run code when it is opened. In Python, pickle can store it."
+            "could run code when it is opened. In Python, pickle can store it; or, for use in WEKA "
+            "alone, train can write a .model file."
         ) from error
     return stored
+
+
+def _array(stored: bytes) -> Any:
+    """Read an .npy file. numpy itself would first make room for whatever shape it claims."""
+    content = io.BytesIO(stored)
+    np.lib.format.read_magic(content)
+    shape, _, dtype = np.lib.format.read_array_header_1_0(content)
+    if math.prod(shape) * max(dtype.itemsize, 1) > len(stored):
+        raise ValueError(f"an array of {len(stored):,} bytes claims the shape {shape}")
+    return np.load(io.BytesIO(stored), allow_pickle=False)
 
 
 class _Reader:
@@ -275,7 +285,7 @@ class _Reader:
             case {"header": number}:
                 return self._headers[number]
             case {"array": name}:
-                return np.load(io.BytesIO(self._archive.read(name)), allow_pickle=False)
+                return _array(self._archive.read(name))
             case {"java": name}:
                 return JavaModel.from_bytes(self._archive.read(name))
             case {"estimator": stored}:

@@ -1,6 +1,9 @@
 """WEKA's own .model files: a serialised classifier, and then its training header."""
 
+import gzip
 import json
+import os
+import zlib
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,17 +11,18 @@ import numpy as np
 
 from wekarp.data import Dataset
 from wekarp.data.limits import Limit
-from wekarp.data.reading import USUAL, Reading
+from wekarp.data.reading import USUAL
 from wekarp.errors import DataError, JavaError, SchemeError
 from wekarp.files import StrPath, replacing
-from wekarp.jvm import OUT_OF_MEMORY, versions
+from wekarp.jvm import OUT_OF_MEMORY
 from wekarp.jvm.model import full_scheme
-from wekarp.jvm.saved import read_weka_model, weka_model_bytes
+from wekarp.jvm.saved import SERIALISED, java_cause, read_weka_model, weka_model_bytes
 from wekarp.learners.base import Learner
-from wekarp.learners.core import (
-    scheme_text,
-)
-from wekarp.learners.weka_classifier import WekaClassifier
+from wekarp.learners.core import scheme_text
+from wekarp.learners.weka_classifier import WekaClassifier, WekaRegressor
+from wekarp.models.stored import StoredModel
+
+GZIPPED = b"\x1f\x8b"
 
 
 def twin_of(learner: Learner) -> WekaClassifier:
@@ -32,52 +36,55 @@ def twin_of(learner: Learner) -> WekaClassifier:
         ) from error
 
 
-def write_weka_model(twin: WekaClassifier, path: StrPath, dataset: Dataset) -> None:
+def write_weka_model(twin: WekaClassifier, path: Path, dataset: Dataset) -> None:
+    """Write a fitted twin, compressed as WEKA does if the name ends in .gz."""
     columns = (replace(a, labels=()) if a.kind == "string" else a for a in twin.header_.attributes)
     header, note = replace(twin.header_, attributes=tuple(columns)), ""
     if dataset.ignored or dataset.reading != USUAL:
         note = json.dumps({"ignored": dataset.ignored, "dialect": dataset.reading.said()})
+    stored = weka_model_bytes(twin.model_, header, note, json.dumps(twin.ranges_))
+    is_gz = path.suffix.lower() == ".gz"
     with replacing(path) as scratch:
-        scratch.write_bytes(weka_model_bytes(twin.model_, header, note))
+        scratch.write_bytes(gzip.compress(stored, 6, mtime=0) if is_gz else stored)
 
 
-def open_weka_model(path: StrPath) -> tuple[WekaClassifier, tuple[str, ...], Reading]:
-    """Also return the ignored columns and the reading, if wekarp wrote the file."""
-    limit, size = Limit.of(), Path(path).stat().st_size
-    if size > limit.text:
-        raise limit.refusal(path, f"it has {size:,} bytes")
+def open_weka_model(path: StrPath, is_gzipped: bool) -> StoredModel:
+    stored = _contents(path, is_gzipped)
     try:
-        model, header, note = read_weka_model(Path(path).read_bytes())
-        learner = WekaClassifier(model.scheme())
-        noted = json.loads(note) if note.startswith('{"ignored"') else {"ignored": []}
-        reading = Reading.of(**noted.get("dialect", {}))
-    except (JavaError, ValueError, TypeError) as error:
+        model, header, note, ranges = read_weka_model(stored)
+        if header is None:
+            raise DataError(
+                "it has no training header, so its columns cannot be matched. Save it from the "
+                "Explorer, with WEKA's -d, or with the header as a second object"
+            )
+        if header.target.kind not in ("nominal", "numeric"):
+            raise DataError(f"it predicts a {header.target.kind}, and not a label or a number")
+        learner = (WekaRegressor if header.is_numeric else WekaClassifier)(model.scheme())
+        learner.model_, learner.header_ = model, header
+        learner.class_counts_ = np.ones(len(header.classes), np.intp)
+        learner.labels_, learner.has_names_, learner.seed_ = None, True, None
+        notes = json.loads(note) if note.startswith('{"ignored"') else {}
+        return StoredModel.of(learner, notes | {"ranges": json.loads(ranges or "null")})
+    except (JavaError, ValueError, TypeError, KeyError) as error:
         if isinstance(error, JavaError) and error.java_class in ("", OUT_OF_MEMORY):
             raise
-        raise DataError(f"{path} cannot be opened: {java_cause(error)}.") from error
-    if header is None:
-        raise DataError(
-            f"{path} has no training header, so its columns cannot be matched. Save it from the "
-            "Explorer, with WEKA's -d, or with the header as a second object."
-        )
-    if header.target.kind != "nominal":
-        raise DataError(f"{path} predicts a number, and wekarp predicts nominal classes only.")
-    learner.model_, learner.header_ = model, header
-    learner.class_counts_ = np.ones(len(header.classes), np.intp)
-    learner.labels_, learner.has_names_, learner.seed_ = None, True, None
-    return learner, tuple(map(str, noted["ignored"])), reading
+        cause = java_cause(error)
+        if cause.startswith("it depends on") or cause.endswith("no part of a WEKA model"):
+            cause += ". If you trust the file, use it in WEKA, with -l and -T"
+        raise DataError(f"{path} cannot be opened: {cause}.") from error
 
 
-def java_cause(error: Exception) -> str:
-    """Say why a serialised object could not be read or written."""
-    kind = getattr(error, "java_class", "").rpartition(".")[2]
-    if kind == "ClassNotFoundException":
-        return f"it needs {error}. Install that WEKA package, and set WEKARP_PACKAGES=1"
-    if kind == "InvalidClassException" and "incompatible" in str(error):
-        return (
-            f"it comes from another version of WEKA, whose {str(error).partition(';')[0]} differs "
-            f"from that of {versions()['weka']}. Train it again"
-        )
-    if kind in ("EOFException", "StreamCorruptedException", "UTFDataFormatException"):
-        return "it is cut short or damaged. Copy it again"
-    return str(error).rstrip(".")
+def _contents(path: StrPath, is_gzipped: bool) -> bytes:
+    limit = Limit.of()
+    try:
+        with gzip.open(path) if is_gzipped else Path(path).open("rb") as file:
+            if file.read(len(SERIALISED)) != SERIALISED:
+                raise DataError(f"{path} is a gzip file, but holds no WEKA model.")
+            # Seeking measures what is compressed without keeping it.
+            size = file.seek(limit.text + 1) if is_gzipped else file.seek(0, os.SEEK_END)
+            if size > limit.text:
+                raise limit.refusal(path, f"it has more than {limit.text:,} bytes")
+            file.seek(0)
+            return file.read()
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise DataError(f"{path} is cut short or damaged ({error}). Copy it again.") from error

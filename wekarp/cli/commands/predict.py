@@ -31,9 +31,8 @@ def predict(
     ] = None,
     **reading: Any,
 ) -> None:
-    """Label new rows with a saved model, and give each class's probability."""
+    """Predict new rows with a saved model: a label with each class's probability, or a number."""
     from wekarp.data.predictions import delimiter_for, predictions_text
-    from wekarp.data.reading import Reading
     from wekarp.data.writing import writing_text
     from wekarp.learners.core import distributions
     from wekarp.models import read_model
@@ -42,9 +41,9 @@ def predict(
     between = delimiter_for(output)
     stored = read_model(model)
     learner = stored.estimator
-    said = Reading.of(**reading).over(stored.reading)
+    said, answer = stored.reading_for(data, reading), partial(distributions, learner)
     text = predictions_text(
-        data, said, learner.header_, stored.ignored, partial(distributions, learner), between
+        data, said, learner.header_, stored.ignored, answer, between, learner.ranges_
     )
     with nullcontext(sys.stdout) if output is None else writing_text(output) as file:
         file.writelines(text)

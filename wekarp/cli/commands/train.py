@@ -20,40 +20,34 @@ def train(
             "--output",
             "-o",
             metavar="MODEL",
-            help="The model file to write; WEKA's own kind if it ends in .model.",
+            help="The model file to write; WEKA's own kind if it ends in .model or .model.gz.",
         ),
     ],
     traceback: Traceback = False,
     **reading: Any,
 ) -> None:
-    """Train a classifier on all of a data set, and save it for predict."""
+    """Train a scheme on all of a data set, and save it for predict."""
     from wekarp.cli.own_code import typed_scheme
     from wekarp.data import as_dataset
     from wekarp.data.learnable import check_learnable
-    from wekarp.jvm import interruptible
-    from wekarp.learners.core import check_data, fit_table
-    from wekarp.models import check_storable, write_model
-    from wekarp.models.weka import twin_of, write_weka_model
+    from wekarp.learners.core import check_data
+    from wekarp.models import check_storable
+    from wekarp.models.training import is_wekas_name, train_and_write
+    from wekarp.models.weka import twin_of
     from wekarp.schemes.tree import parse
     from wekarp.schemes.walks import own_java_classes
 
     check_output(output, data)
     learner = typed_scheme(scheme)
     check_storable(learner)
-    twin = twin_of(learner) if output.suffix.lower() == ".model" else None
+    twin = twin_of(learner) if is_wekas_name(output) else None
     dataset = as_dataset(data, **reading)
     table = dataset.table
     check_learnable(table, dataset.name)
     check_data(learner, table.outline)
-    if twin is None:
-        fitted = interruptible(lambda: fit_table(learner, table))
-        write_model(fitted, output, dataset.ignored, dataset.reading)
-    else:
-        write_weka_model(interruptible(lambda: fit_table(twin, table)), output, dataset)
-        if own_java_classes(parse(twin.scheme)):
-            print(
-                "WEKA needs our package to open it: wekarp weka-package --install", file=sys.stderr
-            )
+    train_and_write(twin or learner, dataset, output)
+    if twin and own_java_classes(parse(twin.scheme)):
+        print("WEKA needs our package to open it: wekarp weka-package --install", file=sys.stderr)
     print(
         f"Wrote {output}: trained on {len(table.labelled()):,} rows of "
         f"{len(table.header.features):,} features to predict {table.header.target.name!r}.",
