@@ -211,7 +211,7 @@ def test_a_setup_from_elsewhere_is_run_or_refused_by_name(cli, tmp_path):
 
 @pytest.mark.parametrize("name", ["long-names-a.exp", "other-java-a.exp"])
 def test_a_setup_from_any_java_runs_under_short_headings(cli, name):
-    assert list(read_setup(CASES / name, [], None).labelled) == ["NaiveBayes", "IBk"]
+    assert list(read_setup(CASES / name, [], {}).labelled) == ["NaiveBayes", "IBk"]
     lines = cli("compare", CASES / name, "--jobs", 1).out
     assert re.search(r"two-a +74\.27\S* +55\.64", lines)
 

@@ -9,6 +9,7 @@ from wekarp.errors import SchemeError
 from wekarp.jvm.classes import CLASS_NAME, classes_named, is_part, uses_files_or_variables
 from wekarp.jvm.model import as_built
 from wekarp.jvm.options import split_options
+from wekarp.schemes.tree import parse
 
 _LOADS_MODEL = "load a serialised model"
 _USES_FILE = "read or write a file"
@@ -57,7 +58,11 @@ def check_harmless(configuration: str) -> None:
     try:
         spelt_by_weka, reference = as_built(configuration)
     except SchemeError:
-        return  # What WEKA cannot build is never trained, and whoever builds it says why.
+        # Whoever builds it says what is wrong, unless it is Python's, whose parts WEKA does build.
+        for setting in parse(configuration).settings:
+            if setting.part:
+                check_harmless(str(setting.part))
+        return
     _screen(spelt_by_weka)
     if reference:
         raise _refusal(reference, "reach outside the data")

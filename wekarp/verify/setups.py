@@ -1,7 +1,7 @@
 """Set-ups that the Experimenter saved. They are read as data, and build none of its objects."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 from typing import Any
@@ -27,19 +27,19 @@ _EVALUATOR_FLAGS = {"-C": ("1", "classForIRStatistics"), "-I": ("0", "attributeI
 
 @dataclass(frozen=True)
 class Setup:
+    """What `compare` needs to run a saved experiment."""
+
     labelled: dict[str, str]
     """Configuration strings, by the label that a table shows."""
-    datasets: list[Any]
+    datasets: list[Any] | dict[str, Any]
     design: dict[str, Any]
     """Keywords of `compare`."""
 
-    @property
-    def schemes(self) -> list[str]:
-        return list(self.labelled.values())
 
-
-def read_setup(path: Path, folders: Sequence[Path], encoding: str | None) -> Setup:
-    """Read a set-up. If there are `folders`, its data files are looked for in them."""
+def read_setup(path: Path, folders: Sequence[Path], flags: Mapping[str, Any]) -> Setup:
+    """Read a set-up, whose data is in any `folders`. `flags` are further keywords of `compare`."""
+    if "target" in flags:
+        raise DataError(f"{path} sets the class; leave out --class.")
     try:
         root = _root(path)
         if root.get("class") != "weka.experiment.Experiment":
@@ -51,12 +51,13 @@ def read_setup(path: Path, folders: Sequence[Path], encoding: str | None) -> Set
         for scheme in schemes:
             check_harmless(scheme)
         names = [each.text or "" for each in _child(root, "datasets")]
-        files = [_found(name, path.parent, folders) for name in names]
+        files = [found_file(name, [path.parent, Path()], folders) for name in names]
     except (DataError, SchemeError, JavaError) as error:
         raise DataError(f"{path} cannot be run: {java_cause(error, _SAVE_AGAIN)}.") from error
     except (ElementTree.ParseError, ValueError, LookupError) as error:
         raise DataError(f"{path} is damaged, or no set-up of the Experimenter ({error}).") from None
-    return Setup(_labelled(schemes), [_as_in_weka(file, encoding) for file in files], design)
+    datasets = [as_in_weka(file, flags.get("encoding")) for file in files]
+    return Setup(_labelled(schemes), datasets, design | dict(flags))
 
 
 def _root(path: Path) -> ElementTree.Element:
@@ -119,7 +120,8 @@ def _design(
     if (first := _child(root, "runLower").text) != "1":
         raise _not_honoured(f"runs that start at {first}")
     is_first = root.findtext("object[@name='classFirst']") == "true"
-    return design | {"target": 0 if is_first else -1}
+    # Otherwise it is the last column, or the one that a file such as an XRFF declares.
+    return design | ({"target": 0} if is_first else {})
 
 
 def _schemes(root: ElementTree.Element, evaluator: list[str], base: list[str]) -> list[str]:
@@ -141,20 +143,25 @@ def _not_honoured(what: str) -> DataError:
     return DataError(f"it uses {what}, which wekarp does not have")
 
 
-def _found(saved: str, beside: Path, folders: Sequence[Path]) -> Path:
+def places_of(saved: str, homes: Sequence[Path], folders: Sequence[Path]) -> list[Path]:
+    """Return the files that a saved path may mean: in any `folders`, or else from the `homes`."""
     parts = PureWindowsPath(saved).parts  # This knows both kinds of slash.
     tails = [
         Path(*parts[start:]) for start in range(bool(PureWindowsPath(saved).anchor), len(parts))
     ]
     places = [folder / tail for tail in tails for folder in folders]
-    for place in places if folders else [beside / saved, Path(saved)]:
-        if place.is_file():
-            return place
-    raise DataError(
-        f"its data file {saved} is not found. Name the folder that holds it after the set-up"
-    )
+    places += [] if folders else [home / saved.replace("\\", "/") for home in homes]
+    return [place for place in places if place.is_file()]
 
 
-def _as_in_weka(path: Path, encoding: str | None) -> Any:
+def found_file(saved: str, homes: Sequence[Path], folders: Sequence[Path]) -> Path:
+    if not (places := places_of(saved, homes, folders)):
+        raise DataError(
+            f"its data file {saved} is not found. Name the folder that holds it after this file"
+        )
+    return places[0]
+
+
+def as_in_weka(path: Path, encoding: str | None) -> Path | Dataset:
     table = as_weka_reads(path, encoding)
     return path if table is None else Dataset.of_table(table, path)

@@ -27,8 +27,8 @@ def compare(
         list[Path],
         typer.Argument(
             metavar="DATA_OR_FOLDER...",
-            help="Data files, or folders of them; or the Experimenter's set-up, then any folder "
-            "that holds its data.",
+            help="Data files, or folders of them; or the Experimenter's set-up or a results "
+            "folder's experiment.json, then any folder that holds its data.",
         ),
     ],
     schemes: Annotated[
@@ -88,36 +88,34 @@ def compare(
     """Compare schemes on data sets, as WEKA's Experimenter does."""
     from wekarp.cli.own_code import typed_scheme
     from wekarp.experiment import experimenter
+    from wekarp.results.folder import RECIPE_FILE, mark_unfinished
 
-    design: dict[str, Any] = {"runs": runs, "folds": folds, "split": split}
-    design["preserve_order"] = preserve_order
-    datasets: list[Any] = data
-    if data[0].suffix.lower() in (".xml", ".exp"):
+    mark_unfinished(output)
+    protocol: dict[str, Any] = {"runs": runs, "folds": folds, "split": split}
+    protocol["preserve_order"] = preserve_order
+    ways = {"reseed": reseed, "groups": groups, "presplit": presplit}
+    others = ways | {"test": test, "scoring": scoring, "cost": cost}
+    design = {name: value for name, value in others.items() if value} | reading
+    is_rerun = data[0].name == RECIPE_FILE
+    datasets: Any = data
+    if is_rerun or data[0].suffix.lower() in (".xml", ".exp"):
+        from wekarp.verify.reruns import read_rerun
         from wekarp.verify.setups import read_setup
 
-        if schemes or any(design.values()) or "target" in reading:
-            raise DataError(
-                f"{data[0]} sets the schemes, class and protocol; leave out such flags."
-            )
-        setup = read_setup(data[0], data[1:], reading.get("encoding"))
+        if schemes or any(protocol.values()) or (is_rerun and any(ways.values())):
+            raise DataError(f"{data[0]} sets the schemes and the protocol; leave out such flags.")
+        setup = (read_rerun if is_rerun else read_setup)(data[0], data[1:], design)
         learners = experimenter.label_learners(list(setup.labelled.items()))
         datasets, design = setup.datasets, setup.design
     else:
         named = [_split_name(each) for each in schemes or DEFAULT_SCHEMES]
-        learners = experimenter.label_learners(named, typed_scheme)
+        learners, design = experimenter.label_learners(named, typed_scheme), design | protocol
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", experimenter.FailureWarning)  # They follow the table.
         results = experimenter.compare(
             _swept(learners, sweep) if sweep else learners,
             datasets,
             **design,
-            **reading,
-            reseed=reseed,
-            groups=groups,
-            test=test or None,
-            presplit=presplit,
-            scoring=scoring or None,
-            cost=cost,
             keep_predictions=output is not None and not no_predictions,
             output=output,
             n_jobs=jobs,
