@@ -120,11 +120,7 @@ def test_feature_selection_and_tuning_around_a_regressor():
             "RandomProjectionEnsemble -W IBk",
         ),
         ("AutoEnsemble", "AutoEnsemble", "RandomForest"),
-        (
-            "TopFeaturesClassifier -W M5P",
-            "TopFeaturesClassifier",
-            "TopFeaturesClassifier -R ReliefF -W REPTree",
-        ),
+        ("Bagging -O -W J48", "J48", "REPTree"),
     ],
 )
 def test_a_scheme_for_labels_is_refused_with_one_that_works(scheme, name, instead):
@@ -142,3 +138,10 @@ def test_whole_numbers_mixed_folders_and_costs():
         wekarp.compare("ZeroR", [CASE, ARFF / "iris.arff"])
     with pytest.raises(DataError, match="cost matrix prices mistaken labels"):
         wekarp.evaluate("ZeroR", CASE, cost="[0 1; 1 0]")
+
+
+def test_the_t_test_ranker_is_refused_with_one_that_works():
+    with pytest.raises(DataError, match=r"ranker t-test needs a nominal one.*-R ReliefF"):
+        wekarp.evaluate("TopFeaturesClassifier -W REPTree", PETALS)
+    found = wekarp.evaluate("TopFeaturesClassifier -R ReliefF -W REPTree", PETALS, folds=2)
+    assert found.statistics["correlation_coefficient"] > 0.8

@@ -48,6 +48,12 @@ def test_reseeding_reaches_a_weka_scheme_in_a_pipeline():
         ("SMO", {"K__E": 2}, 'SMO -K "PolyKernel -E 2"'),
         ("J48", {"U": True}, "J48 -U"),
         ("J48 -B", {"B": False}, "J48"),
+        ("RandomForest", {"depth": 3}, "RandomForest -depth 3"),
+        (
+            "RandomOracleEnsemble -W Bagging",
+            {"W__O": True},
+            "RandomOracleEnsemble -W Bagging -- -O",
+        ),
         (
             "AttributeSelectedClassifier",
             {"S__N": 2},

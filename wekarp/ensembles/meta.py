@@ -1,13 +1,11 @@
 """What the Python meta-classifiers share: a base, a configuration string, and the vote."""
 
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 
 from wekarp.data.table import Outline, Table
-from wekarp.errors import SchemeError
 from wekarp.jvm import in_threads
 from wekarp.jvm.answers import Answers
 from wekarp.jvm.instances import Floats
@@ -49,11 +47,6 @@ class MetaLearner(Learner):
     def _check_data(self, outline: Outline) -> None:
         super()._check_data(outline)
         check_data(self._base(), self._base_outline(outline))
-
-    def _is_for_numbers(self) -> bool:
-        with suppress(SchemeError):  # scikit-learn asks this before any parameter is checked.
-            return self.estimator is not None and self._base()._is_for_numbers()  # noqa: SLF001
-        return False
 
     def _base_outline(self, outline: Outline) -> Outline:
         """Return the shape of the data that the base will be given, or refuse the data."""

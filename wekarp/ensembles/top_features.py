@@ -174,9 +174,9 @@ class TopFeaturesClassifier(Selection):
         names = [self.header_.features[at].name for at in self.ranking_[: self.support_.sum()]]
         return {"percent": self.percent_, "features": names} | super()._chosen()
 
-    def _instead_for_numbers(self) -> str | None:
+    def _needs_labels(self) -> tuple[str, str] | None:
         is_test = isinstance(self.ranker, str) and self.ranker.lower() in TESTS
-        return "TopFeaturesClassifier -R ReliefF -W REPTree" if is_test else None
+        return (f"the ranker {self.ranker}", "-R ReliefF") if is_test else None
 
     def _with_seed(self, seed: int | None) -> Self:
         base = seeded(self._base(), seed)

@@ -4,8 +4,11 @@ import json
 import os
 import warnings
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import Any
+
+import numpy as np
 
 from wekarp.data.reading import takes_reading
 from wekarp.errors import DataError, SchemeError, WekarpWarning
@@ -109,6 +112,7 @@ def compare(
     evaluate : One scheme on one data set, in detail.
     """
     mark_unfinished(output)
+    datasets, test = (list(x) if isinstance(x, Iterator) else x for x in (datasets, test))
     usual = Protocol.of_flags(runs, folds, split, preserve_order, reseed)
     ways = {"cv": cv, "test": test, "presplit": bool(presplit), "split": split, "folds": folds}
     planned = plan(usual, runs, groups=groups, **ways)
@@ -154,11 +158,12 @@ def _recorded(call: dict[str, Any]) -> dict[str, Any]:
     """Return the keywords that were given and that JSON can hold, and name the others."""
     recorded: dict[str, Any] = {"unrecorded": []}
     for name, value in call.items():
-        try:
-            if value is not None and (value is not False or name in ("header", "quotes")):
-                recorded[name] = json.loads(json.dumps(value, default=os.fspath))
-        except TypeError:
-            recorded["unrecorded"].append(name)
+        value = value.item() if isinstance(value, np.generic) else value
+        if value is not None and (value is not False or name in ("header", "quotes")):
+            with suppress(TypeError):
+                if name not in ("cv", "groups") or isinstance(value, str):  # They may be huge.
+                    recorded[name] = json.loads(json.dumps(value, default=os.fspath))
+            recorded["unrecorded"] += [] if name in recorded else [name]
     return recorded
 
 

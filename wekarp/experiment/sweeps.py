@@ -8,18 +8,15 @@ import numpy as np
 from sklearn.base import clone
 
 from wekarp.errors import SchemeError, UnknownParameterError
-from wekarp.learners.base import Learner
+from wekarp.learners.base import Learner, with_parameter
 from wekarp.learners.core import (
     idle_options,
     scheme_key,
-    scheme_text,
 )
 from wekarp.learners.foreign import SklearnLearner
-from wekarp.learners.named import NamedLearner
 from wekarp.learners.provenance import as_plain
 from wekarp.learners.strings import as_learner
 from wekarp.learners.walks import own_parts
-from wekarp.learners.weka_classifier import WekaClassifier
 
 
 class Label(str):
@@ -102,11 +99,7 @@ def _changed(model: Learner, path: str, value: Any) -> Learner:
     """Return a copy with one parameter or option set."""
     copy = clone(model.estimator if isinstance(model, SklearnLearner) else model)
     try:
-        return as_learner(copy.set_params(**{path: clone(value, safe=False)}))
-    except UnknownParameterError:
-        if not isinstance(model, NamedLearner) or not path[:1].isupper():
-            raise
-        return _changed(WekaClassifier(scheme_text(model)), path, value)
+        return as_learner(with_parameter(copy, path, clone(value, safe=False)))
     except (ValueError, AttributeError) as error:
         if isinstance(error, SchemeError):
             raise

@@ -52,11 +52,11 @@ def with_variables(text: str) -> str:
 
 @lru_cache(maxsize=1024)
 @java_errors()
-def takes_class(scheme: str, numeric: bool) -> bool:
-    """Whether a classifier can learn a numeric class, or else a nominal one."""
-    kinds = ["NUMERIC_CLASS"] if numeric else ["NOMINAL_CLASS", "BINARY_CLASS"]
-    able, capability = new_classifier(scheme).getCapabilities(), java(_CAPABILITY)
-    return any(able.handles(capability.valueOf(kind)) for kind in kinds)
+def takes_only(scheme: str, numeric: bool) -> bool:
+    """Whether a classifier can learn a numeric class and no nominal one, or else the reverse."""
+    able, kinds = new_classifier(scheme).getCapabilities(), java(_CAPABILITY)
+    labels = able.handles(kinds.NOMINAL_CLASS) or able.handles(kinds.BINARY_CLASS)
+    return bool(able.handles(kinds.NUMERIC_CLASS) == numeric != labels)
 
 
 @cache

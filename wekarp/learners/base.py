@@ -1,5 +1,6 @@
 """The scikit-learn contract, kept once for every estimator."""
 
+from contextlib import suppress
 from itertools import takewhile
 from typing import Any, Self
 
@@ -116,11 +117,11 @@ class Learner(TableLearner, BaseEstimator):  # type: ignore[misc]
             )
         spell = next((each.spell for each in self._options if each.name == name), None)
         if rest and name == "estimator" and not hasattr(known[name], "set_params"):
-            value = self._base().set_params(**{rest: value})  # type: ignore[union-attr]
+            value = with_parameter(self._base(), rest, value)
         elif rest and spell and isinstance(known[name], str):
             value = with_option(spell(known[name]), rest, value, spell)
         elif rest and hasattr(known[name], "set_params"):
-            value = known[name].set_params(**{rest: value})
+            value = with_parameter(known[name], rest, value)
         elif rest:
             raise UnknownParameterError(f"{name} of {type(self).__name__} has no parameters.")
         setattr(self, name, value)
@@ -197,6 +198,17 @@ class Classifier(ClassifierMixin, Learner):  # type: ignore[misc]
         if labels.dtype == object and len({isinstance(label, str) for label in labels}) > 1:
             labels = labels.astype(str)
         return seen[np.argsort(labels, kind="stable")]
+
+
+def with_parameter(model: Any, path: str, value: Any) -> Any:
+    """Set a parameter in place. For a WEKA flag that it lacks, return a model that has it."""
+    try:
+        return model.set_params(**{path: value})
+    except UnknownParameterError:
+        with suppress(UnknownParameterError):
+            if hasattr(model, "_by_string"):
+                return model._by_string().set_params(**{path: value})
+        raise
 
 
 def table_of(model: Learner, X: Any) -> Table:

@@ -7,6 +7,7 @@ estimator shows its users only what its documentation names.
 import math
 import warnings
 from collections.abc import Iterator
+from contextlib import suppress
 from inspect import signature
 from typing import Any, ClassVar, TypeVar
 
@@ -77,12 +78,16 @@ class TableLearner:
         refuse_text(outline.header, outline.traps)
 
     def _is_for_numbers(self) -> bool:
-        """Whether it is meant for a numeric class alone."""
+        """Whether it is meant for a numeric class alone, as it is if it was given a regressor."""
+        with suppress(SchemeError):  # scikit-learn asks this before any parameter is checked.
+            base = None if getattr(self, "estimator", None) is None else self._base()
+            return base is not None and base._is_for_numbers()
         return False
 
-    def _instead_for_numbers(self) -> str | None:
-        """If it cannot learn a numeric class, return a scheme to use in its place."""
-        return None
+    def _needs_labels(self) -> tuple[str, str] | None:
+        """If a part of it cannot learn a numeric class, name that part and what to use instead."""
+        instead = getattr(self, "_instead_for_numbers", None)
+        return instead and (type(self).__name__, instead())
 
     def _chosen(self) -> dict[str, Any]:
         """Return what the fit has chosen, such as features or parameters, as plain values."""
@@ -175,23 +180,19 @@ def _check_class(learner: TableLearner, header: Header) -> None:
     name = header.target.name
     other = next((each.name for each in header.features if each.kind == "nominal"), "NAME")
     for each in with_bases(learner):
-        if header.is_numeric and (instead := each._instead_for_numbers()):
+        if header.is_numeric and (found := each._needs_labels()):
             raise DataError(
-                f"The class, {name!r}, is numeric, but {short_name(each)} needs a nominal one. To "
-                f"predict numbers, use {instead} in its place. Or choose another column with "
+                f"The class, {name!r}, is numeric, but {found[0]} needs a nominal one. To "
+                f"predict numbers, use {found[1]} in its place. Or choose another column with "
                 f"{flag('class', other)} (target= in Python), or declare the values as labels with "
                 f"{flag('nominal', name)} (nominal= in Python)."
             )
         if not header.is_numeric and each._is_for_numbers():
             raise DataError(
-                f"{short_name(each)} predicts numbers, and cannot handle the labels of {name!r}. "
-                f"If they measure something, say so with {flag('numeric', name)} (numeric= in "
-                "Python); if not, use a classifier."
+                f"{each._key().name.rpartition('.')[2]} predicts numbers, and cannot handle the "
+                f"labels of {name!r}. If they measure something, say so with "
+                f"{flag('numeric', name)} (numeric= in Python); if not, use a classifier."
             )
-
-
-def short_name(learner: TableLearner) -> str:
-    return learner._key().name.rpartition(".")[2].replace("FastIB1", "IB1")
 
 
 def chosen(model: TableLearner) -> dict[str, Any]:
@@ -214,7 +215,8 @@ def scheme_text(learner: TableLearner) -> str:
 def option_words(learner: TableLearner) -> list[str]:
     """Return the flags for a learner's own parameters."""
     learner._check_parameters()
-    values = vars(learner) | {SEED.name: current_seed(learner)}
+    values = {x.name: getattr(learner, x.name) for x in learner._options}
+    values[SEED.name] = current_seed(learner)
     return [word for option in learner._options for word in option.words(values[option.name])]
 
 

@@ -54,8 +54,8 @@ class SklearnLearner(Classifier):
     def _is_for_numbers(self) -> bool:
         return bool(is_regressor(self.estimator))
 
-    def _instead_for_numbers(self) -> str | None:
-        return None if self._is_for_numbers() else "a regressor"
+    def _needs_labels(self) -> tuple[str, str] | None:
+        return None if self._is_for_numbers() else (type(self.estimator).__name__, "a regressor")
 
     def _chosen(self) -> dict[str, Any]:
         return choices_in(self.estimator_, _column_names(self.estimator, self.header_))

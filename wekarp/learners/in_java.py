@@ -10,8 +10,8 @@ from wekarp.data.table import Outline, Table
 from wekarp.errors import DataError, JavaError, SchemeError
 from wekarp.jvm import Header
 from wekarp.jvm.chosen import choices_of
-from wekarp.jvm.classes import FAST_IB1, serial_version
-from wekarp.jvm.declared import takes_class
+from wekarp.jvm.classes import FAST_IB1, is_a, serial_version
+from wekarp.jvm.declared import takes_only
 from wekarp.jvm.instances import Floats
 from wekarp.jvm.model import JavaModel, full_scheme, scheme_seed, takes_strings
 from wekarp.jvm.saved import serialized_paths, trusted_header
@@ -93,11 +93,14 @@ class JavaLearner(TableLearner):
     def _tree(self) -> Node:
         return parse(full_scheme(self._configuration()))
 
-    def _instead_for_numbers(self) -> str | None:
-        if takes_class(self._configuration(), numeric=True):
+    def _needs_labels(self) -> tuple[str, str] | None:
+        if not takes_only(self._configuration(), numeric=False):
             return None
-        is_nearest = self._tree().name == FAST_IB1
-        return "IBk" if is_nearest else "a scheme such as REPTree, M5P, IBk or LinearRegression"
+        nodes = (x for x in self._tree().walk() if is_a(x.name, "weka.classifiers.Classifier"))
+        *_, name = (node.name for node in nodes if takes_only(str(node), numeric=False))
+        if name == FAST_IB1:
+            return "IB1", "IBk"
+        return name.rpartition(".")[2], "a scheme such as REPTree, M5P, IBk or LinearRegression"
 
     def _chosen(self) -> dict[str, Any]:
         return choices_of(self.model_.classifier())
@@ -143,7 +146,7 @@ class JavaScheme(JavaLearner):
 
     def _is_for_numbers(self) -> bool:
         with suppress(SchemeError):  # scikit-learn asks this before any parameter is checked.
-            return not takes_class(self._configuration(), numeric=False)
+            return takes_only(self._configuration(), numeric=True)
         return False
 
     def _with_seed(self, seed: int | None) -> Self:

@@ -47,6 +47,9 @@ class NamedLearner(JavaLearner, Classifier):
     def _configuration(self) -> str:
         return " ".join([entry_of(self).weka_class, *option_words(self)])
 
+    def _by_string(self) -> WekaClassifier:
+        return WekaClassifier(self._configuration())
+
 
 class NamedEnsemble(NamedLearner):
     """A WEKA meta-classifier, whose base must exist in Java too."""

@@ -6,7 +6,7 @@ from inspect import signature
 from typing import TYPE_CHECKING, Any
 
 from wekarp.errors import SchemeError
-from wekarp.jvm.declared import takes_class
+from wekarp.jvm.declared import takes_only
 from wekarp.jvm.model import full_scheme
 from wekarp.jvm.options import DEEPEST, check_depth, command_line, join_options
 from wekarp.learners.core import TableLearner, has_foreign_code, scheme_key, scheme_text
@@ -66,7 +66,7 @@ def read_scheme(text: str, importer: Importer | None = None) -> "Learner":
     if (
         (entry := entry_called(whole.name))
         and not entry.runs_in_python
-        and takes_class(full, False)
+        and not takes_only(full, numeric=True)
     ):
         with suppress(SchemeError):  # WEKA allows a value that the named estimator does not.
             learner = _built(entry.kind, whole, None, strict=False)
@@ -76,7 +76,7 @@ def read_scheme(text: str, importer: Importer | None = None) -> "Learner":
 
 
 def _plain(text: str) -> "Learner":
-    kind = "WekaClassifier" if takes_class(text, numeric=False) else "WekaRegressor"
+    kind = "WekaRegressor" if takes_only(text, numeric=True) else "WekaClassifier"
     learner: Learner = ENTRIES[kind].kind(text)
     return learner
 

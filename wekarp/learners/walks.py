@@ -4,10 +4,13 @@ from collections.abc import Iterator
 from importlib import metadata
 from typing import Any
 
+from sklearn.base import clone
+
 from wekarp.jvm.declared import package_of
 from wekarp.jvm.filters import full_filter
 from wekarp.jvm.model import full_scheme
 from wekarp.jvm.options import join_options
+from wekarp.learners.base import overridden
 from wekarp.learners.core import TableLearner, current_seed, option_words, unfitted_copy
 from wekarp.learners.foreign import SklearnLearner
 from wekarp.learners.in_java import JavaLearner, JavaScheme
@@ -21,7 +24,7 @@ from wekarp.steps.plugins import reseeded_copy
 
 def own_parts(model: Any) -> Iterator[Any]:
     """Yield each of wekarp's estimators and filters in a scheme, at any depth."""
-    if isinstance(model, TableLearner | WekaFilter) and not isinstance(model, SklearnLearner):
+    if isinstance(model, WekaFilter) or (_is_ours(model) and not isinstance(model, SklearnLearner)):
         yield model
     for part in _just_below(model).values():
         yield from own_parts(part)
@@ -50,11 +53,11 @@ def libraries(model: Any) -> dict[str, str]:
 def shifted(model: Any, shift: int) -> Any:
     """Return an unfitted copy in which every seed, at any depth, is larger by `shift`."""
     if isinstance(model, WekaFilter):
-        return WekaFilter(with_seeds_shifted(full_filter(model.scheme), shift))
+        return clone(model).set_params(scheme=with_seeds_shifted(full_filter(model.scheme), shift))
     if isinstance(model, JavaScheme):
         return unfitted_copy(model, scheme=with_seeds_shifted(full_scheme(model.scheme), shift))
     below = {name: shifted(part, shift) for name, part in _just_below(model).items()}
-    if not isinstance(model, TableLearner):
+    if not _is_ours(model):
         copy = reseeded_copy(model, shift=shift)
         return copy.set_params(**below) if below else copy
     for option in model._options:
@@ -65,11 +68,15 @@ def shifted(model: Any, shift: int) -> Any:
     return unfitted_copy(model, **below)
 
 
+def _is_ours(model: Any) -> bool:
+    return isinstance(model, TableLearner) and not overridden(model)
+
+
 def _just_below(model: Any) -> dict[str, Any]:
     """Return a learner's base and plug-ins, or the outermost parts of ours in another's model."""
     if isinstance(model, SklearnLearner):
         return {"estimator": model.estimator}
-    if isinstance(model, TableLearner):
+    if _is_ours(model):
         values = {option.name: getattr(model, option.name) for option in model._options}
         base = model._base()
         base = base.estimator if isinstance(base, SklearnLearner) else base

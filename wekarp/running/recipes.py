@@ -46,11 +46,11 @@ class SchemeRecipe:
 
     def __init__(self, learner: Learner, scorers: Scorers) -> None:
         self._key, self._trees = list(scheme_key(learner)), list(trees(learner))
-        self._is_built_in, self.libraries = _is_built_in(learner), libraries(learner)
+        self.is_built_in, self.libraries = _is_built_in(learner), libraries(learner)
         self.own_code: list[str] = []
-        if scorers or not self._is_built_in:
+        if scorers or not self.is_built_in:
             objects = {name: get_scorer(scorer) for name, scorer in scorers.items()}
-            found = provenance((None if self._is_built_in else learner, objects))
+            found = provenance((None if self.is_built_in else learner, objects))
             self._key.append(found.digest)
             self.libraries, self.own_code = self.libraries | found.libraries, found.own_code
 
@@ -66,7 +66,7 @@ class SchemeRecipe:
             "answers": {x.name: x.answers for x in entries if x and x.answers > 1},
             "files": [_file_hash(x) for x in _named_files(self._trees, table.header.relation)],
             "inner_seeds": protocol.reseed and self._has_inner_seeds(),
-            "metadata": has_metadata and not self._is_built_in and _groups_hash(table),
+            "metadata": has_metadata and not self.is_built_in and _groups_hash(table),
         }
         return {
             "data": data["content"],
@@ -79,7 +79,7 @@ class SchemeRecipe:
     def _has_inner_seeds(self) -> bool:
         """Whether reseeding moves more than the one seed that WEKA gives a classifier."""
         return any(
-            not (self._is_built_in and node is tree and is_a(node.name, "weka.core.Randomizable"))
+            not (self.is_built_in and node is tree and is_a(node.name, "weka.core.Randomizable"))
             for tree in self._trees
             for node in tree.walk()
             if seed_option(node.name)

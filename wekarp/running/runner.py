@@ -148,6 +148,8 @@ class _Experiment:
             for name, data in self._datasets.items():
                 recipe = scheme.on(data, self._tables[name], answers[name], self._protocol)
                 recipe |= {"only_once": uuid.uuid4().hex} if scheme.own_code else {}
+                if not scheme.is_built_in and recipe in self._recipes.values():
+                    recipe |= {"repeated_as": [name, label]}  # With no seed, the two may differ.
                 self._recipes[pair := Pair(name, label)] = recipe
                 self._places |= {pair: [Place(shelf, store.digest_of(recipe))]} if keeps else {}
                 found = stored.read(recipe, keeps)

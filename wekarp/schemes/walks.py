@@ -2,10 +2,11 @@
 
 import os
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from wekarp.errors import UnknownParameterError
+from wekarp.errors import SchemeError, UnknownParameterError
 from wekarp.jvm import declared
 from wekarp.jvm.classes import is_a, is_ours, uses_files_or_variables
 from wekarp.schemes.registry import entry_called
@@ -33,32 +34,44 @@ def with_seeds_shifted(full: str, shift: int) -> str:
 
 def with_option(text: str, path: str, value: Any, spell: Speller) -> str:
     """Set the option that a path such as K__G leads to: -G in the value of -K."""
-    whole = parse(spell(text))
-    changed = str(_set(parse(text), whole, path.split("__"), value, path))
-    spell(changed)
-    return changed
+    whole = owner = parse(spell(text))
+    steps = path.split("__")
+    flags = ["-W" if step == "estimator" else f"-{step}" for step in steps]
+    for at, flag in enumerate(flags[:-1]):
+        if not ((setting := owner.get(flag)) and setting.part):
+            raise _no_such_option(owner, steps[:at], steps[at], "that takes a class")
+        owner = setting.part
+    changed = str(_set(parse(text), whole, flags, value))
+    if _takes(owner, flags[-1]):
+        spell(changed)
+        return changed
+    with suppress(SchemeError):  # A class may take a flag that it does not list, or ignore it.
+        if spell(changed) != spell(text):
+            return changed
+    raise _no_such_option(owner, steps[:-1], steps[-1], "of its own")
 
 
-def _set(node: Node, whole: Node, steps: list[str], value: Any, path: str) -> Node:
+def _set(node: Node, whole: Node, flags: list[str], value: Any) -> Node:
     """`node` is as the user wrote it, since some of the defaults in `whole` clash with options."""
-    flag = "-W" if steps[0] == "estimator" else f"-{steps[0]}"
-    if not (whole.get(flag) or flag in declared.own_flags(whole.name)):
-        deeper = [f"{way}__{steps[0]}" for way, part in _ways(whole) if _takes(part, flag)]
-        start = path.removesuffix("__".join(steps))
-        cure = f"A part of it has: write {' or '.join(start + way for way in deeper)}."
-        raise UnknownParameterError(
-            f"{whole.name.rpartition('.')[2]} has no option {flag} of its own. "
-            + (cure if deeper else f"It takes {' '.join(declared.own_flags(whole.name))}.")
-        )
-    if not steps[1:]:
+    flag, *deeper = flags
+    if not deeper:
         return node.with_setting(flag, value if isinstance(value, bool) else str(value))
     full, own = whole.get(flag), node.get(flag)
-    if not (full and full.part):
-        raise UnknownParameterError(f"{path} leads nowhere: {flag} of {whole.name} is no class.")
+    assert full is not None
+    assert full.part is not None
     if not (own and own.part):
-        return whole.with_setting(flag, _set(full.part, full.part, steps[1:], value, path))
-    part = _set(own.part, full.part, steps[1:], value, path)
+        return whole.with_setting(flag, _set(full.part, full.part, deeper, value))
+    part = _set(own.part, full.part, deeper, value)
     return Node(node.name, node.settings, whole.base).with_setting(flag, part)
+
+
+def _no_such_option(owner: Node, start: list[str], name: str, which: str) -> SchemeError:
+    paths = ["__".join([*start, way, name]) for way, x in _ways(owner) if _takes(x, f"-{name}")]
+    cure = f"A part of it has: write {' or '.join(paths)}."
+    return UnknownParameterError(
+        f"{owner.name.rpartition('.')[2]} has no option -{name} {which}. "
+        + (cure if paths else f"It takes {' '.join(declared.own_flags(owner.name))}.")
+    )
 
 
 def _takes(node: Node, flag: str) -> bool:
