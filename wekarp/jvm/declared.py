@@ -1,12 +1,12 @@
 """What a WEKA class declares of its options, its abilities and its origin."""
 
-from functools import cache, lru_cache
+from functools import cache
 from typing import NamedTuple
 
 from wekarp.jvm.calls import java, java_errors
 from wekarp.jvm.classes import is_a, load_class
 from wekarp.jvm.model import new_classifier
-from wekarp.jvm.options import listed_flags
+from wekarp.jvm.options import cached_by_scheme, listed_flags
 
 _OPTION_HANDLER = "weka.core.OptionHandler"
 _CAPABILITY = "weka.core.Capabilities$Capability"
@@ -50,7 +50,7 @@ def with_variables(text: str) -> str:
         return text
 
 
-@lru_cache(maxsize=1024)
+@cached_by_scheme
 @java_errors()
 def takes_only(scheme: str, numeric: bool) -> bool:
     """Whether a classifier can learn a numeric class and no nominal one, or else the reverse."""

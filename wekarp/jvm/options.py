@@ -1,10 +1,13 @@
 """WEKA's configuration strings: class names, options, and the objects that they describe."""
 
 import difflib
-from collections.abc import Sequence
-from functools import cache
+import os
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import cache, lru_cache, wraps
 from itertools import pairwise, takewhile
-from typing import Any
+from pathlib import Path
+from typing import Any, TypeVar
 
 import jpype
 
@@ -18,6 +21,8 @@ from wekarp.jvm.classes import (
     is_part,
     load_class,
 )
+
+Value = TypeVar("Value")
 
 MOST_MEMBERS = 1_000_000
 DEEPEST = 50
@@ -54,6 +59,26 @@ def split_options(text: str) -> list[str]:
         raise SchemeError(f"Cannot read {text!r}: a quotation mark is not closed.") from None
     check_depth(tokens.count("--"))
     return tokens
+
+
+def cached_by_scheme(function: Callable[..., Value]) -> Callable[..., Value]:
+    """Cache a function of a string until a file in it changes: WEKA reads some as it parses."""
+    cached = lru_cache(maxsize=1024)(lambda _, *given, **named: function(*given, **named))
+
+    @wraps(function)
+    def current(scheme: str, *given: Any, **named: Any) -> Value:
+        stamps = (each.stat() for each in _files_in(scheme) if each.exists())
+        return cached(tuple((x.st_mtime_ns, x.st_size) for x in stamps), scheme, *given, **named)
+
+    return current
+
+
+@lru_cache(maxsize=1024)
+def _files_in(text: str) -> tuple[Path, ...]:
+    found = [Path(text)] if os.path.isfile(text) else []  # noqa: PTH113
+    with suppress(SchemeError):
+        found += [path for word in split_options(text) if word != text for path in _files_in(word)]
+    return tuple(found)
 
 
 def check_depth(depth: int) -> None:
