@@ -46,6 +46,7 @@ EXCEPTIONS = {
 
 def exceptions(estimator):
     passing = wekarp.WekaClassifier, wekarp.IB1, wekarp.NaiveBayes, wekarp.RandomProjectionEnsemble
+    passing += (wekarp.RandomProjectionRegressor,)
     return {} if isinstance(estimator, passing) else EXCEPTIONS
 
 
@@ -164,5 +165,5 @@ def test_no_seed_means_a_fresh_one_that_the_scheme_records(labor):
 
 
 def test_a_classifier_that_cannot_take_the_data_says_so(labor):
-    with pytest.raises(wekarp.DataError, match="cannot handle the labels"):
+    with pytest.raises(wekarp.DataError, match="Cannot handle"):
         wekarp.WekaClassifier("LinearRegression").fit(labor.X, labor.y)

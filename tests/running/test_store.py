@@ -128,7 +128,7 @@ def test_a_newer_or_damaged_store_is_left_alone(cli, tmp_path):
 
 def test_a_full_disk_stops_the_run_and_keeps_what_was_stored(fits, tmp_path, monkeypatch):
     class SmallStore(Store):
-        def __init__(self, folder):
+        def __init__(self, folder, is_durable):
             super().__init__(folder)
             self._database.execute("PRAGMA max_page_count = 20")
 

@@ -23,6 +23,7 @@ from wekarp.steps.oracles import KINDS, Oracle, draw_oracle
 from wekarp.steps.plugins import OwnOracle
 from wekarp.steps.scalings import Scaling
 
+_FEWEST_NUMBERS = 5  # Bases such as REPTree refuse a side of so few rows, so it gets their mean.
 _CUTS = or_plug_in(one_of(*KINDS, "mixed"), "an object with fit and predict", "fit", "predict")
 _ORACLE = Option("oracle", "-O", _CUTS)
 
@@ -202,7 +203,7 @@ class RandomOracleRegressor(Regressor, _Oracles):
     Attributes
     ----------
     estimators_ : list of list of estimators
-        Each member's regressor for each region.
+        Each member's regressor for each region. One with under five rows predicts their mean.
     oracles_ : list
         Each member's oracle, or None where that made no cut.
 
@@ -246,7 +247,8 @@ def _sides(cut: Oracle | OwnOracle | None, space: Any, count: int) -> list[NDArr
 def _fit_side(base: Learner, side: Table) -> Learner:
     # Many bases refuse rows of one class, and none could give another answer.
     has_one_class = (side.target == side.target[0]).all()
-    return fit_table(WekaClassifier("ZeroR") if has_one_class else base, side)
+    is_tiny = side.header.is_numeric and len(side) < _FEWEST_NUMBERS
+    return fit_table(WekaClassifier("ZeroR") if has_one_class or is_tiny else base, side)
 
 
 def _among_seen(side: Learner, rows: Table, resume: bool) -> Floats:
