@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from wekarp.experiment.experimenter import compare
     from wekarp.experiment.explorer import evaluate
     from wekarp.experiment.sweeps import sweep
+    from wekarp.inspection.selection import rank
     from wekarp.jvm import configure_jvm
     from wekarp.learners.named import IB1, Bagging, NaiveBayes, RandomSubSpace
     from wekarp.learners.strings import from_scheme, to_scheme
@@ -71,6 +72,7 @@ __all__ = [
     "load_model",
     "load_results",
     "plots",
+    "rank",
     "save_model",
     "save_report",
     "save_results",
@@ -99,6 +101,7 @@ _HOMES = {
     "splits.kfold": ("WekaKFold",),
     "experiment.sweeps": ("sweep",),
     "report": ("save_report",),
+    "inspection.selection": ("rank",),
     "jvm": ("configure_jvm",),
     "learners.named": ("IB1", "Bagging", "NaiveBayes", "RandomSubSpace"),
     "learners.weka_classifier": ("WekaClassifier", "WekaRegressor"),

@@ -6,8 +6,7 @@ import pytest
 from support import ARFF
 
 import wekarp
-from wekarp import DataError, SchemeError, WekarpWarning
-from wekarp.inspection.selection import rank
+from wekarp import DataError, SchemeError, WekarpWarning, rank
 from wekarp.jvm.calls import java
 from wekarp.jvm.options import make, split_options
 
@@ -34,7 +33,7 @@ def wekas_text(dataset, evaluator, search, *more):
     return str(selection.SelectAttributes(make("selector", name), [*options, *own], rows))
 
 
-@pytest.mark.parametrize("name", ["glass", "holes"])
+@pytest.mark.parametrize("name", ["glass", "holes", "numbers"])
 @pytest.mark.parametrize("search", ["BestFirst", "GreedyStepwise -B"])
 def test_subsets_and_their_counts_equal_wekas(sets, name, search):
     found = rank(sets[name], "CfsSubsetEval", search=search)
@@ -59,6 +58,7 @@ def test_subsets_and_their_counts_equal_wekas(sets, name, search):
     [
         ("glass", "InfoGainAttributeEval"),
         ("holes", "ReliefFAttributeEval"),
+        ("numbers", "ReliefFAttributeEval -K 5"),
     ],
 )
 def test_mean_merits_and_ranks_equal_wekas(sets, name, evaluator):

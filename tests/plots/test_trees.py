@@ -42,7 +42,7 @@ def test_a_cut_tree_accounts_for_every_leaf(glass):
     ax = drawn(glass.model, 2)
     shown = len(texts(ax, "leaf"))
     assert ax.get_title("left") == f"Cut to depth 2: {shown} of {leaves} leaves shown"
-    assert shown + sum(int(text.split()[-2]) for text in texts(ax, "cut")) == leaves
+    assert shown + sum(int(text.split()[0]) for text in texts(ax, "cut")) == leaves
 
 
 @pytest.mark.parametrize("year", [1960, 2021])

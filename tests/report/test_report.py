@@ -1,37 +1,24 @@
-import base64
 import csv
 import io
 import re
 import shutil
 import subprocess
-from html.parser import HTMLParser
-from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 from made_up_results import AWKWARD_NAMES, made_up
 from markdown_it import MarkdownIt
-from support import SAMPLES, require
+from pages import Page
+from scipy.stats import binomtest
+from support import ARFF, SAMPLES, require
 
+import wekarp
 from wekarp import WekarpWarning
 from wekarp.grid import Cell, Grid
 from wekarp.report import FORMATS, render
 from wekarp.results import write_results
 
 SAVED = SAMPLES / "gui" / "experimenter-cv.arff"
-
-
-class Page(HTMLParser):
-    def __init__(self, html):
-        super().__init__()
-        self.tags, self.texts = [], []
-        self.feed(html)
-
-    def handle_starttag(self, tag, attributes):
-        self.tags.append((tag, dict(attributes)))
-
-    def handle_data(self, text):
-        self.texts.append(text)
 
 
 @pytest.fixture
@@ -103,13 +90,8 @@ def test_page_is_self_contained_and_keeps_names_as_text(cli, awkward, tmp_path):
     assert set(AWKWARD_NAMES) <= set(page.texts)
     assert "WEKA 3.9.7" in "".join(page.texts)
     assert not {"script", "link", "a"} & {tag for tag, _ in page.tags}
-    sources = [attributes["src"] for _, attributes in page.tags if "src" in attributes]
-    assert len(sources) == 1 + 4 + 1
-    for source in sources:
-        svg = ElementTree.fromstring(
-            base64.b64decode(source.removeprefix("data:image/svg+xml;base64,"))
-        )
-        assert AWKWARD_NAMES[0] in "".join(svg.itertext())
+    assert len(page.figures) == 1 + 4 + 1
+    assert all(AWKWARD_NAMES[0] in text for text in page.figures.values())
 
 
 @pytest.mark.parametrize("packages", ["booktabs", "booktabs,graphicx"])
@@ -206,3 +188,36 @@ def test_bad_input_exits_with_2(cli, tmp_path, monkeypatch, arguments, message):
     done = cli("report", *arguments)
     assert (done.status, done.out) == (2, "")
     assert message in done.err
+
+
+def test_one_data_set_has_no_plots_of_one_point(tmp_path):
+    for means, figures in ([[70, 80]], ["Percent correct against time"]), ([[70]], []):
+        wekarp.save_report(made_up(means), tmp_path / "page.html")
+        assert list(Page.at(tmp_path / "page.html").figures) == figures
+
+
+def test_one_test_set_gets_mcnemars_test(cli, tmp_path):
+    schemes, vote = ["J48", "NaiveBayes"], ARFF / "vote.arff"
+    results = wekarp.compare(schemes, vote, runs=1, split=66, n_jobs=1)
+    wekarp.save_results(results, tmp_path)
+    base, other = (results.predictions(x).eval("actual == predicted") for x in schemes)
+    wins, losses = int((other & ~base).sum()), int((base & ~other).sum())
+    row = next(x for x in cli("report", tmp_path).out.splitlines() if "alone" in x)
+    assert re.findall(r"\d[\d.]*(?<!\.)", row) == [
+        *(str(wins), str(losses), f"{binomtest(wins, wins + losses).pvalue:.4f}")
+    ]
+    assert "McNemar's test against" not in cli("report", SAVED).out
+
+
+def test_errors_in_unlike_units_are_ranked_but_never_averaged(tmp_path):
+    X = np.random.default_rng(0).normal(size=(40, 2))
+    data = [wekarp.Dataset(X, X @ [1, 2] * unit, relation=f"x{unit}") for unit in (1, 1000)]
+    results = wekarp.compare(["ZeroR", "LinearRegression"], data, runs=1, folds=4, n_jobs=1)
+    wekarp.save_report(results, tmp_path / "page.html")
+    page = Page.at(tmp_path / "page.html")
+    assert not {"Average", "Wilcoxon p"} & set(page.texts)
+    assert "LinearRegression (1.00)" in page.figures["Critical-difference diagram"]
+    assert "2 better" in page.figures["LinearRegression against ZeroR"]
+    assert "Root relative squared error against time" in page.figures
+    with pytest.raises(wekarp.DataError, match="own unit"):
+        wekarp.plots.accuracy_against_time(results, "rmse")

@@ -77,7 +77,7 @@ def rank_table(
 ) -> pd.DataFrame:
     """Do the work of `rank`."""
     check_learnable(table, name)
-    refuse_text(table.header)
+    refuse_text(table.header, table.traps)
     ranker = _usual_ranker(table) if ranker is None else ranker
     ranker = ranker.lower() if str(ranker).lower() in TESTS else ranker
     method = None

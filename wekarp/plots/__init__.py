@@ -1,10 +1,12 @@
-"""Plots of results and ensembles. Each draws on `ax`, or on a new figure, and returns the axes."""
+"""Plots of results and models. Each draws on `ax`, or on a new figure, and returns the axes."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from wekarp.plots.curves import confusion_matrix, precision_recall, roc
+from wekarp.plots.curves import calibration, confusion_matrix, precision_recall, roc
+from wekarp.plots.features import importance
 from wekarp.plots.ranks import critical_difference
+from wekarp.plots.regression import predicted_against_actual, residuals
 from wekarp.plots.scatter import accuracy_against_time, pairwise_scatter
 from wekarp.plots.sweeps import sweep
 
@@ -15,12 +17,16 @@ if TYPE_CHECKING:
 __all__ = [
     "accuracy_against_time",
     "accuracy_by_size",
+    "calibration",
     "confusion_matrix",
     "critical_difference",
     "distance_distortion",
+    "importance",
     "kappa_error",
     "pairwise_scatter",
     "precision_recall",
+    "predicted_against_actual",
+    "residuals",
     "roc",
     "sweep",
     "tree",

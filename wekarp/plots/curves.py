@@ -1,26 +1,33 @@
-"""Plots of one evaluation: its curves and its confusion matrix."""
+"""Plots of predicted labels: curves for one scheme or several, and the confusion matrix."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from matplotlib.axes import Axes
 
 from wekarp.errors import DataError
-from wekarp.plots.style import GREY, PALETTE, axes_for, plain
+from wekarp.plots.style import GREY, PALETTE, axes_for, look, plain, scheme_name
 
 if TYPE_CHECKING:
     from wekarp.results.evaluation import Evaluation
 
-CURVE_SIZE = (7.5, 4.5)
+_SIZE = (7.0, 4.3)
 _LINES = ("-", "--", ":", "-.")
-_MOST_NUMBERED = 20
+_MOST_NUMBERED = 30
+_BINS = 10
 
 
-def roc(evaluation: "Evaluation", positive: Any = None, *, ax: Axes | None = None) -> Axes:
+def roc(
+    evaluation: "Evaluation | Mapping[str, Evaluation]",
+    positive: Any = None,
+    *,
+    ax: Axes | None = None,
+) -> Axes:
     """Draw the ROC curve of a class against the rest, from the pooled test rows.
 
-    `positive` is a label or "minority"; by default every class has a curve.
+    `positive` is a label or "minority"; by default every class has a curve. A dict of names and
+    evaluations gives a curve for each scheme instead, by default of the first class.
     """
     from sklearn.metrics import roc_curve
 
@@ -34,7 +41,10 @@ def roc(evaluation: "Evaluation", positive: Any = None, *, ax: Axes | None = Non
 
 
 def precision_recall(
-    evaluation: "Evaluation", positive: Any = None, *, ax: Axes | None = None
+    evaluation: "Evaluation | Mapping[str, Evaluation]",
+    positive: Any = None,
+    *,
+    ax: Axes | None = None,
 ) -> Axes:
     """Draw the precision-recall curve of a class against the rest, as `roc` does."""
     from sklearn.metrics import precision_recall_curve
@@ -47,16 +57,64 @@ def precision_recall(
     return ax
 
 
+def calibration(
+    evaluation: "Evaluation | Mapping[str, Evaluation]",
+    positive: Any = None,
+    *,
+    ax: Axes | None = None,
+) -> Axes:
+    """Draw how often a probability comes true, in ten bins of equal width: a reliability plot.
+
+    The probability is each row's largest, as in the measure ``ece``, or that of `positive`, which
+    is a label or "minority". A marker's area grows with the rows in its bin. A dict of names and
+    evaluations gives a line for each scheme.
+    """
+    named = _by_name(evaluation)
+    label = None if positive is None else _labels(next(iter(named.values())), positive)[0]
+    ax, lines = axes_for(ax, _SIZE), []
+    for number, own in enumerate(named.values()):
+        stated, observed, shares = _reliability(own, label)
+        lines += ax.plot(stated, observed, lw=1.2, ms=3, **look(number))
+        ax.scatter(stated, observed, 12 + 260 * shares, alpha=0.5, lw=0, **look(number))
+    ax.plot([0, 1], [0, 1], color=GREY, lw=0.8, zorder=0)
+    if label is None:
+        ax.set(xlabel="Probability of the predicted class", ylabel="Share that is correct")
+        names = [f"{plain(x, 24)} ({own.statistics['ece']:.3f})" for x, own in named.items()]
+        return _finished(ax, lines, names, "Scheme (calibration error)")
+    ax.set(xlabel=f"Probability of {plain(label, 24)}", ylabel=f"Share that is {plain(label, 24)}")
+    return _finished(ax, lines, [plain(name, 24) for name in named], "Scheme")
+
+
+def _reliability(evaluation: "Evaluation", label: str | None) -> tuple[Any, Any, Any]:
+    """Return each bin's mean probability, the share that came true, and its share of the rows."""
+    from wekarp.measures.held_out import joined
+
+    rows = joined(evaluation.held_out).labelled()
+    _, target, answers, weights, *_ = rows.take(rows.weights > 0)
+    chances = np.nan_to_num(answers.distributions)
+    at = chances.argmax(axis=1) if label is None else evaluation.classes.index(label)
+    stated = chances[np.arange(len(target)), at]
+    is_true = (target == at) & chances.any(axis=1) if label is None else target == at
+    bins = np.searchsorted(np.linspace(0, 1, _BINS + 1)[1:-1], stated)
+    total, said, true = (
+        np.bincount(bins, weights * each)[np.unique(bins)] for each in (1, stated, is_true)
+    )
+    return said / total, true / total, total / total.sum()
+
+
 def confusion_matrix(evaluation: "Evaluation", *, ax: Axes | None = None) -> Axes:
     """Draw the confusion matrix, shaded by each cell's share of its actual class."""
+    _by_name(evaluation)
     counts = evaluation.confusion_matrix
     shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1e-300)
-    ax = axes_for(ax, matrix_size(evaluation))
+    side = min(3.2 + 0.27 * len(counts), 16)
+    ax = axes_for(ax, (side, side))
     ax.imshow(shares, cmap="Blues", vmin=0, vmax=1)
-    if len(counts) <= _MOST_NUMBERED:
-        for (row, column), count in np.ndenumerate(counts):
+    for (row, column), count in np.ndenumerate(counts) if len(counts) <= _MOST_NUMBERED else ():
+        if count or len(counts) <= 20:  # In a large matrix, the zeros would hide the mistakes.
             colour = "white" if shares[row, column] > 0.6 else "black"
-            ax.text(column, row, f"{round(count, 1):.10g}", ha="center", va="center", color=colour)
+            text, size = f"{round(count, 1):.10g}", 10 if len(counts) <= 10 else 8
+            ax.text(column, row, text, ha="center", va="center", color=colour, size=size)
     names = [plain(label, 24) for label in evaluation.classes]
     ax.set_xticks(range(len(names)), names, rotation=45, ha="right", rotation_mode="anchor")
     ax.set_yticks(range(len(names)), names)
@@ -64,43 +122,74 @@ def confusion_matrix(evaluation: "Evaluation", *, ax: Axes | None = None) -> Axe
     return ax
 
 
-def matrix_size(evaluation: "Evaluation") -> tuple[float, float]:
-    side = min(3.5 + 0.35 * len(evaluation.classes), 16)
-    return side, side
+def _by_name(given: "Evaluation | Mapping[str, Evaluation]") -> dict[str, "Evaluation"]:
+    """Return the evaluations by their names, refusing any whose class is numeric."""
+    if not isinstance(given, Mapping):
+        given = {scheme_name(given): given}
+    if len({frozenset(own.classes) for own in given.values()}) != 1:
+        raise DataError("One figure needs one or more evaluations, all with the same classes.")
+    if not all(own.classes for own in given.values()):
+        raise DataError(
+            "This plot needs labels, but the class is numeric. "
+            "Use predicted_against_actual or residuals."
+        )
+    return {str(name): own for name, own in given.items()}
+
+
+def _labels(evaluation: "Evaluation", positive: Any) -> list[str]:
+    """Return the class that `positive` names, or by default all those that can have a curve."""
+    members = {label: evaluation.ranked(label)[0] for label in evaluation.classes}
+    sizes = {label: own.sum() for label, own in members.items() if own.any() and not own.all()}
+    labels = list(sizes) if positive is None else [str(positive)]
+    if positive == "minority" and positive not in members and sizes:
+        labels = [min(sizes, key=sizes.__getitem__)]
+    if not labels or labels[0] not in sizes:
+        raise DataError(
+            f"A curve needs test rows both in and outside its class, as these have: {list(sizes)}."
+        )
+    return labels
 
 
 def _curves(
-    evaluation: "Evaluation",
+    given: "Evaluation | Mapping[str, Evaluation]",
     positive: Any,
     points: Callable[..., Any],
     area: str,
     ax: Axes | None,
     style: str,
 ) -> Axes:
-    ranked = {label: evaluation.ranked(label) for label in evaluation.classes}
-    sizes = {
-        label: own[0].sum() for label, own in ranked.items() if own[0].any() and not own[0].all()
-    }
-    labels = list(sizes) if positive is None else [str(positive)]
-    if positive == "minority" and positive not in ranked and sizes:
-        labels = [min(sizes, key=sizes.__getitem__)]
-    if not labels or labels[0] not in sizes:
-        raise DataError(
-            f"A curve needs test rows both in and outside its class, as these have: {list(sizes)}."
-        )
-    ax = axes_for(ax, CURVE_SIZE)
-    lines = []
-    for number, label in enumerate(labels):
-        is_positive, scores, weights = ranked[label]
+    named = _by_name(given)
+    labels = _labels(first := next(iter(named.values())), positive)
+    ax, lines, names = axes_for(ax, _SIZE), [], []
+    curves = {label: (first, label) for label in labels}
+    if are_schemes := isinstance(given, Mapping):
+        curves = {name: (own, labels[0]) for name, own in named.items()}
+        ax.set_title(f"Class {plain(labels[0])}")
+    for number, (name, (evaluation, label)) in enumerate(curves.items()):
+        is_positive, scores, weights = evaluation.ranked(label)
         pattern, colour = divmod(number, len(PALETTE))
-        look: dict[str, Any] = {
-            "color": PALETTE[colour],
-            "ls": _LINES[pattern % len(_LINES)],
-            "drawstyle": style,
-        }
-        lines += ax.plot(*points(is_positive, scores, weights=weights), **look)
-    names = [f"{plain(label, 24)} ({evaluation.per_class[area][label]:.3f})" for label in labels]
-    place: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (1, 1), "frameon": False}
-    ax.legend(lines, names, title="Class (area)", ncols=1 + len(names) // 17, **place)
+        lines += ax.plot(
+            *points(is_positive, scores, weights=weights),
+            color=PALETTE[colour],
+            ls=_LINES[pattern % len(_LINES)],
+            drawstyle=style,
+        )
+        names.append(f"{plain(name, 24)} ({evaluation.per_class[area][label]:.3f})")
+    return _finished(ax, lines, names, "Scheme (area)" if are_schemes else "Class (area)")
+
+
+def _finished(ax: Axes, lines: list[Any], names: list[str], title: str) -> Axes:
+    """Make the axes a unit square, with a legend beside it unless that would swamp it."""
+    if len(names) <= len(PALETTE) * len(_LINES):
+        ax.legend(
+            lines,
+            # Older versions of matplotlib hide a label that starts with an underscore.
+            [f" {name}" if name.startswith("_") else name for name in names],
+            title=title,
+            ncols=1 + len(names) // 17,
+            loc="upper left",
+            bbox_to_anchor=(1, 1),
+            frameon=False,
+        )
     ax.set(xlim=(-0.02, 1.02), ylim=(-0.02, 1.02), box_aspect=1)
     return ax

@@ -13,10 +13,12 @@ from wekarp.measures.names import TIMES
 from wekarp.plots.style import GREY, PALETTE, axes_for, figure_of, look, plain
 from wekarp.results import Results
 from wekarp.results.analysis import Analysis
+from wekarp.results.scoring import Measure
 
 _PAIR_SIZE = (4.2, 4.6)
 _TIME_SIZE = (7.5, 4.0)
 _MOST_NAMED = 8
+RELATIVE_ERROR = "Root_relative_squared_error"
 _VERDICTS = {
     1: ("better", PALETTE[0], "^"),
     0: ("tied", GREY, "o"),
@@ -86,6 +88,12 @@ def draw_pair(analysis: Analysis, scheme: str, ax: Axes | None) -> Axes:
     points = means.to_numpy()
     margin = 0.08 * (np.ptp(points) or abs(points.max()) or 1)
     limits = (points.min() - margin, points.max() + margin)
+    if analysis.has_units and points.min() > 0 and points.max() > 10 * points.min():
+        # On these axes a ratio is as far from the diagonal in any unit.
+        ax.set(xscale="log", yscale="log")
+        limits = (points.min() / 2, points.max() * 2)
+    else:
+        ax.locator_params(nbins=5)
     ax.plot(limits, limits, color="#BBBBBB", linewidth=1, zorder=1)
 
     sign = -1 if analysis.lower_is_better else 1
@@ -98,7 +106,6 @@ def draw_pair(analysis: Analysis, scheme: str, ax: Axes | None) -> Axes:
             ax.scatter(x, y, 30, colour, marker=marker, label=label, zorder=layer)
     ax.set(xlim=limits, ylim=limits, aspect="equal")
     ax.set(xlabel=plain(analysis.base, 40), ylabel=plain(scheme, 40))
-    ax.locator_params(nbins=5)
     ax.legend(
         title=plain(plain(analysis.title, 70)),
         loc="lower center",
@@ -122,7 +129,8 @@ def _name_points(ax: Axes, names: Sequence[str], points: np.ndarray) -> None:
     spots = [Bbox([at - reach, at + reach]) for at in ax.transData.transform(points)]
     taken: list[Bbox] = []
     frame = ax.get_window_extent()
-    for index in np.argsort(-np.abs(points[:, 1] - points[:, 0]), kind="stable")[:_MOST_NAMED]:
+    gaps = np.ptp(np.log(points) if ax.get_xscale() == "log" else points, axis=1)
+    for index in np.argsort(-gaps, kind="stable")[:_MOST_NAMED]:
         x, y = points[index]
         outward = -1 if y > x else 1
         for across, up in ((outward, 0), (0, -outward), (-outward, 0), (0, outward)):
@@ -144,6 +152,21 @@ def _name_points(ax: Axes, names: Sequence[str], points: np.ndarray) -> None:
             label.remove()
 
 
+def for_averaging(
+    results: Results, metric: str | None, positive: Any, pooled: bool
+) -> tuple[Results, Measure]:
+    """`Results.measured`, for a mean over data sets, which must not mix their units."""
+    chosen, measure = results.measured(metric, positive, pooled)
+    if not measure.has_units or len(results.datasets) < 2:
+        return chosen, measure
+    if metric is None:
+        return results.measured(RELATIVE_ERROR, positive, pooled)
+    raise DataError(
+        f"{measure.title} is in each data set's own unit, so it has no mean over them. "
+        f"Use {RELATIVE_ERROR}, or select one data set."
+    )
+
+
 def accuracy_against_time(
     results: Results,
     metric: str | None = None,
@@ -159,7 +182,8 @@ def accuracy_against_time(
     results : Results
         From `compare` or `load_results`. A data set with a hole is left out.
     metric : str, default="Percent_correct"
-        The measure on the vertical axis.
+        The measure on the vertical axis. Data sets with a numeric class need a relative one, and
+        have Root_relative_squared_error by default.
     positive, pooled : optional
         As in `Results.means`.
     ax : matplotlib.axes.Axes, optional
@@ -174,7 +198,7 @@ def accuracy_against_time(
     DataError
         If no data set has a score and a time for every scheme.
     """
-    results, measure = results.measured(metric, positive, pooled)
+    results, measure = for_averaging(results, metric, positive, pooled)
     if not set(TIMES) <= set(results.metrics):
         raise DataError(f"There is no plot against time: it needs {' and '.join(TIMES)}.")
     scores, seconds = results.means(measure.name), results.means(TIMES[0]) + results.means(TIMES[1])
@@ -203,7 +227,8 @@ def accuracy_against_time(
     ax.grid(color="#E5E5E5")
     ax.set_axisbelow(True)
     count = f"{whole.sum()} data set{'s' if whole.sum() > 1 else ''}"
-    ax.set_xlabel(f"Seconds to train and test a fold (mean over {count})")
+    caveat = "The scheme that ran first also paid for Java's warming up"
+    ax.set_xlabel(f"Seconds to train and test a fold (mean over {count})\n{caveat}")
     ax.set_ylabel(plain(plain(measure.title, 70)))
     ax.legend(
         points,

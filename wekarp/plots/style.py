@@ -38,6 +38,12 @@ def plain(text: str, longest: int = 48) -> str:
     return text.replace("$", r"\$")
 
 
+def scheme_name(evaluation: Any) -> str:
+    """Return the short class name of an evaluation's scheme."""
+    name: str = (evaluation.scheme or "Estimator").split()[0]
+    return name.rpartition(".")[2].replace("FastIB1", "IB1")
+
+
 def axes_for(ax: Axes | None, size: Size = USUAL_SIZE) -> Axes:
     """Return `ax`, or new axes that `pyplot.show` and notebooks will display."""
     if ax is not None:

@@ -6,6 +6,7 @@ from typing import Any
 from matplotlib.axes import Axes
 
 from wekarp.errors import DataError
+from wekarp.plots.scatter import for_averaging
 from wekarp.plots.style import GREY, axes_for, look, plain
 from wekarp.results import Results
 
@@ -42,7 +43,7 @@ def sweep(
     if not values:
         known = ", ".join(dict.fromkeys(name for own in swept.values() for name in own)) or "none"
         raise DataError(f"No scheme is swept over {parameter!r}. The swept parameters: {known}.")
-    results, measure = results.measured(metric, positive, pooled)
+    results, measure = for_averaging(results, metric, positive, pooled)
     whole = results.means(measure.name).dropna()
     if whole.empty:
         raise DataError("There is no plot of the sweep: no data set has a score for every scheme.")

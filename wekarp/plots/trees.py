@@ -61,7 +61,7 @@ def tree(model: Any, max_depth: int | None = None, *, ax: Axes | None = None) ->
     SchemeError
         If WEKA has no graph of the model as a tree.
     """
-    root, dates = _opened(model)
+    root, dates = tree_within(model)
     if max_depth is None:
         fitting = (
             depth
@@ -104,7 +104,7 @@ def tree(model: Any, max_depth: int | None = None, *, ax: Axes | None = None) ->
     return ax
 
 
-def _opened(model: Any) -> tuple[Node, set[str]]:
+def tree_within(model: Any) -> tuple[Node, set[str]]:
     """Return the tree within a model, and the names of the features that are dates."""
     dates: set[str] = set()
     while model is not None:
@@ -128,7 +128,7 @@ def _boxes(node: Node, deepest: int, dates: set[str], condition: str = "", depth
     if not node.branches:
         return _Box(condition, label, "leaf", depth)
     if depth == deepest:
-        return _Box(condition, f"{label} … {_leaves(node):,} leaves", "cut", depth)
+        return _Box(condition, f"{_leaves(node):,} leaves: {label} …", "cut", depth)
     box = _Box(condition, label, "split", depth)
     for text, child in node.branches[:_MOST_BRANCHES]:
         text = _MOMENT.sub(_as_date, text) if node.label in dates else text

@@ -1,8 +1,9 @@
 """Which tables go into a report in each format."""
 
 import sys
+from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from wekarp.errors import WekarpError
 from wekarp.files import StrPath, check_output, replacing
@@ -10,6 +11,9 @@ from wekarp.report import sections
 from wekarp.report.formats import render
 from wekarp.results import Results
 from wekarp.results.analysis import Analysis
+
+if TYPE_CHECKING:
+    from wekarp.results.evaluation import Evaluation
 
 FORMATS = {
     "text": (".txt",),
@@ -34,7 +38,7 @@ def format_of(output: Path | None) -> str:
 
 
 def save_report(
-    results: Results,
+    results: "Results | Evaluation",
     path: StrPath,
     metric: str | None = None,
     *,
@@ -42,14 +46,16 @@ def save_report(
     decimals: int | None = None,
     intervals: bool = False,
     plots: StrPath | None = None,
+    importance: bool = False,
     **analysis: Any,
 ) -> None:
-    """Write the report that ``wekarp report`` writes.
+    """Write the report that ``wekarp report`` writes, or the page of ``wekarp evaluate -o``.
 
     Parameters
     ----------
-    results : Results
-        From `compare` or `load_results`.
+    results : Results or Evaluation
+        From `compare`, `load_results` or `evaluate`. An evaluation is written as HTML only, and
+        takes no options but `plots` and `importance`.
     path : path
         Its suffix gives the format: .txt, .md, .csv, .tex or .html. Its stem names LaTeX's labels.
     metric : str, default="Percent_correct"
@@ -62,11 +68,29 @@ def save_report(
         Add confidence intervals of the accuracy.
     plots : path, optional
         A folder in which to save the plots as PDF.
+    importance : bool, default=False
+        Add `Evaluation.importance` to an evaluation's page.
     **analysis
         `base`, `significance`, `alpha`, `rope`, `positive` and `pooled`, as in `Results.analyse`.
     """
     check_output(path)
-    write_report(results, Path(path), metric, format, decimals, intervals, plots, analysis)
+    if isinstance(results, Results):
+        if importance:
+            raise WekarpError("importance needs the Evaluation that evaluate returns.")
+        write_report(results, Path(path), metric, format, decimals, intervals, plots, analysis)
+        return
+    if (format or format_of(Path(path))) != "html":
+        raise WekarpError(
+            f"An evaluation is saved as a page, so end its name in .html; got {path}."
+        )
+    if metric or decimals is not None or intervals or analysis:
+        raise WekarpError("An evaluation's page takes no options but plots and importance.")
+    from wekarp.report.evaluation import evaluation_page, save_evaluation_figures
+
+    with replacing(path) as scratch:
+        scratch.write_text(evaluation_page(results, importance), encoding="utf-8")
+    if plots is not None:
+        save_evaluation_figures(results, Path(plots), importance)
 
 
 def write_report(
@@ -95,9 +119,9 @@ def write_report(
         with replacing(path) as scratch:
             scratch.write_text(text, encoding="utf-8")
     if plots is not None:
-        from wekarp.report.figures import save_figures
+        from wekarp.report.figures import plan, save_plots
 
-        save_figures(results, analysis, Path(plots))
+        save_plots(chain(*plan(results, analysis).values()), Path(plots), "pdf")
 
 
 def compose(
@@ -115,6 +139,7 @@ def compose(
             raise WekarpError("A CSV file holds one table. For the intervals, use another format.")
         return render([sections.spreadsheet(analysis, decimals)], form)
     tables = [analysis.grid(decimals), *sections.evidence(analysis)]
+    tables += sections.mcnemar(results, analysis)
     if intervals:
         tables.append(sections.intervals(results, analysis))
     if form == "html":

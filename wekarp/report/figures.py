@@ -1,21 +1,28 @@
 """The figures of a report, for its page and as files."""
 
+import base64
 import re
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from matplotlib.axes import Axes
 
 from wekarp import plots
 from wekarp.errors import DataError, WekarpWarning
-from wekarp.plots.scatter import draw_pair
-from wekarp.plots.style import detached_axes, save_figure
+from wekarp.measures.names import in_words
+from wekarp.plots.scatter import RELATIVE_ERROR, draw_pair
+from wekarp.plots.style import as_svg, detached_axes, save_figure
 from wekarp.results import Results
 from wekarp.results.analysis import Analysis
+
+_MISSING_LETTERS = "Glyph .* missing|Matplotlib currently does not support"
+_NO_FONT = (
+    "Some names have letters that matplotlib's font lacks. Name one that has them in a file "
+    "matplotlibrc, as in `font.family: DejaVu Sans, Noto Sans CJK JP`. An HTML page needs none."
+)
 
 
 @dataclass(frozen=True)
@@ -31,7 +38,10 @@ class Plot:
 
 
 def plan(results: Results, analysis: Analysis) -> dict[str, list[Plot]]:
-    """Return the plots under "ranks", "pairs", "time" and "sweeps"."""
+    """Return the plots under "ranks", "pairs", "time" and "sweeps", less any of one point."""
+    are_many = len(analysis.datasets) > 1
+    averaged = RELATIVE_ERROR if analysis.has_units and are_many else analysis.metric
+    title = analysis.title if averaged == analysis.metric else in_words(averaged)
     ranks = Plot(
         "critical-difference",
         "Critical-difference diagram",
@@ -47,44 +57,52 @@ def plan(results: Results, analysis: Analysis) -> dict[str, list[Plot]]:
     ]
     time = Plot(
         "time",
-        f"{analysis.title} against time",
-        partial(plots.accuracy_against_time, results, analysis.metric),
+        f"{title} against time",
+        partial(plots.accuracy_against_time, results, averaged),
     )
     swept = dict.fromkeys(x for own in results.recipe.get("parameters", {}).values() for x in own)
     sweeps = [
         Plot(
             "sweep-" + re.sub(r"\W+", "-", name),
-            f"{analysis.title} against {name}",
-            partial(plots.sweep, results, name, analysis.metric),
+            f"{title} against {name}",
+            partial(plots.sweep, results, name, averaged),
         )
         for name in swept
     ]
-    return {"ranks": [ranks], "pairs": pairs, "time": [time], "sweeps": sweeps}
+    return {
+        "ranks": [ranks] if are_many else [],
+        "pairs": pairs if are_many else [],
+        "time": [time] if len(analysis.schemes) > 1 else [],
+        "sweeps": sweeps,
+    }
 
 
-def save_figures(results: Results, analysis: Analysis, folder: Path) -> None:
-    """Write each figure as a PDF, and warn of those that cannot be drawn."""
-    folder.mkdir(parents=True, exist_ok=True)
-    for group in plan(results, analysis).values():
-        for plot in group:
-            try:
-                save_figure(plot.draw(), folder / f"{plot.stem}.pdf")
-            except DataError as reason:
-                warnings.warn(str(reason), WekarpWarning, stacklevel=2)
-
-
-def save_evaluation_figures(evaluation: Any, folder: Path) -> None:
-    """Save an evaluation's curves and matrix, and any plots of its members, as PDF and PNG."""
-    from wekarp.plots.ensemble import member_plots
-
-    drawn = member_plots(*evaluation.first_fold)
-    drawn["confusion-matrix"] = plots.confusion_matrix(evaluation, ax=detached_axes())
+def image(plot: Plot) -> dict[str, str]:
+    """Return a figure's source and description for a page, or only the reason why it has none."""
     try:
-        for name, draw in ("roc", plots.roc), ("precision-recall", plots.precision_recall):
-            drawn[name] = draw(evaluation, ax=detached_axes())
+        with warnings.catch_warnings():
+            # The browser draws the text, with fonts of its own.
+            warnings.filterwarnings("ignore", _MISSING_LETTERS)
+            svg = as_svg(plot.draw())
     except DataError as reason:
-        warnings.warn(str(reason), WekarpWarning, stacklevel=2)
-    folder.mkdir(exist_ok=True)
-    for name, ax in drawn.items():
-        for suffix in ("pdf", "png"):
-            save_figure(ax, folder / f"{name}.{suffix}")
+        return {"source": "", "text": str(reason)}
+    source = f"data:image/svg+xml;base64,{base64.b64encode(svg).decode('ascii')}"
+    return {"source": source, "text": plot.description}
+
+
+def save_plots(wanted: Iterable[Plot], folder: Path, *suffixes: str) -> None:
+    """Write each figure in each format, and warn of those that cannot be drawn."""
+    folder.mkdir(parents=True, exist_ok=True)
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.filterwarnings("always", _MISSING_LETTERS)
+        for plot in wanted:
+            try:
+                ax = plot.draw()
+            except DataError as reason:
+                warnings.warn(str(reason), WekarpWarning, stacklevel=1)
+                continue
+            for suffix in suffixes:
+                save_figure(ax, folder / f"{plot.stem}.{suffix}")
+    said = (str(each.message) for each in caught)  # matplotlib warns of each letter of each file.
+    for text in dict.fromkeys(_NO_FONT if re.match(_MISSING_LETTERS, x) else x for x in said):
+        warnings.warn(text, WekarpWarning, stacklevel=2)

@@ -1,16 +1,19 @@
-"""Tables as text, Markdown, CSV and LaTeX. Whatever a cell holds stays text in each."""
+"""Text, Markdown, CSV, LaTeX and HTML. Whatever a cell holds stays text in each."""
 
 import csv
 import io
+import math
 import re
 from collections.abc import Callable, Iterable
+from typing import Any
 
 from rich.cells import cell_len
 
 from wekarp.errors import WekarpError
 from wekarp.files import spreadsheet_text
-from wekarp.grid import Cell, Grid, one_line
+from wekarp.grid import Cell, Grid, fixed, one_line
 from wekarp.report.latex import PREAMBLE, latex
+from wekarp.version import __version__
 
 _MARKDOWN_SYNTAX = re.compile(r"[\\`*_\[\]|$~#&]|(?<=\w):(?=//)")
 
@@ -29,6 +32,27 @@ def render(grids: Iterable[Grid], form: str, label: str = "results") -> str:
     else:
         raise WekarpError(f"There is no format {form!r}. Choose text, markdown, csv or latex.")
     return ("\n\n\n" if form == "text" else "\n\n").join(tables) + "\n"
+
+
+def fill(template: str, **content: Any) -> str:
+    """Return one of our HTML pages, which have no script and nothing to fetch."""
+    import jinja2
+
+    templates = jinja2.Environment(
+        loader=jinja2.PackageLoader("wekarp.report", ""),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        keep_trailing_newline=True,
+    )
+    return templates.get_template(f"{template}.html.jinja").render(version=__version__, **content)
+
+
+def figure(value: float, decimals: int = 3) -> str:
+    """Return a number to so many decimals or, below 1, so many digits; nothing if it is NaN."""
+    if 1 <= abs(value) < 1e15:
+        return fixed(value, decimals).rstrip("0").rstrip(".")
+    return "" if math.isnan(value) else f"{value:.{decimals}g}"
 
 
 def _markdown(grid: Grid) -> str:

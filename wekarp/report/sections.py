@@ -1,5 +1,7 @@
 """The tables of a report, beside the main one that `Analysis.grid` lays out."""
 
+from contextlib import suppress
+from itertools import product
 from typing import Any
 
 from wekarp import stats
@@ -49,6 +51,24 @@ def _evidence_cell(score: Score | None) -> Cell:
 
 def _probabilities(test: Posterior) -> list[str]:
     return [fixed(chance, 3) for chance in (test.better, test.equivalent, test.worse)]
+
+
+def mcnemar(results: Results, analysis: Analysis) -> list[Grid]:
+    """McNemar's test against the base, on each data set that has one test set and predictions."""
+    base, *others = analysis.schemes
+    found: dict[tuple[str, str], Outcome] = {}
+    for dataset, scheme in product(filter(results.has_one_test_set, analysis.datasets), others):
+        with suppress(DataError):  # The class is numeric, or the predictions were not kept.
+            found[dataset, scheme] = results.mcnemar(scheme, base, dataset, alpha=analysis.alpha)
+    if not found:
+        return []
+    rows: list[Row] = [[*pair, test.note, _judged(test)] for pair, test in found.items()]
+    notes = [
+        f"The first is the scheme, and the second {base}, in run 1. +, -: significantly more, "
+        f"fewer rows right. {next(iter(found.values())).method}."
+    ]
+    header, title = ["Data set", "Scheme", "Test rows", "p"], f"McNemar's test against {base}"
+    return [Grid(header, rows, title=title, notes=notes, text_columns=3)]
 
 
 def across_datasets(results: Results, analysis: Analysis) -> list[Grid]:
@@ -104,6 +124,12 @@ def across_datasets(results: Results, analysis: Analysis) -> list[Grid]:
         *(f"Wilcoxon, for {', '.join(schemes)}: {note}" for note, schemes in remarks.items()),
     ]
     header = ["Scheme", "Mean rank", "Holm p", "Nemenyi p", "ρ+", "ρ-", "z", "Wilcoxon p"]
+    if analysis.has_units:
+        header, rows = header[:4], [row[:4] for row in rows]
+        notes[4:] = [
+            "Wilcoxon's test is left out, as it would compare differences in unlike units. "
+            "--metric Root_relative_squared_error has it."
+        ]
     return [Grid(header, rows, title=title, notes=[note.strip() for note in notes])]
 
 
@@ -144,7 +170,6 @@ def intervals(results: Results, analysis: Analysis) -> Grid:
 
 def spreadsheet(analysis: Analysis, decimals: int | None) -> Grid:
     """The main table and its evidence with one value a cell, and empty cells in the holes."""
-    places = analysis.decimals(decimals)
     bayesian = analysis.significance == "bayesian"
     tested = ["P(better)", "P(equivalent)", "P(worse)", "mark"] if bayesian else ["p", "mark"]
     header = ["dataset"]
@@ -154,7 +179,7 @@ def spreadsheet(analysis: Analysis, decimals: int | None) -> Grid:
     settings = [analysis.metric, analysis.base, "; ".join(analysis.methods())]
     rows = []
     for dataset in analysis.datasets:
-        figures = []
+        figures, places = [], analysis.decimals(decimals, dataset)
         for scheme in analysis.schemes:
             width = 3 if scheme == analysis.base else 3 + len(tested)
             cells = _figures(analysis.scores.get((dataset, scheme)), places)

@@ -69,9 +69,7 @@ def evaluate(
     ] = False,
     plots: Annotated[
         Path | None,
-        typer.Option(
-            metavar="DIR", help="Save the curves, the matrix and any members' plots here."
-        ),
+        typer.Option(metavar="DIR", help="Save the page's figures, and any members' plots, here."),
     ] = None,
     traceback: Traceback = False,
     **reading: Any,
@@ -114,13 +112,13 @@ def evaluate(
                 result.predictions_text(unused_columns(test or data, how, result.header, ignored))
             )
     if plots is not None:
-        from wekarp.report.figures import save_evaluation_figures
+        from wekarp.report.evaluation import save_evaluation_figures
 
-        save_evaluation_figures(result, plots)
+        save_evaluation_figures(result, plots, importance)
     if output is not None:
         from wekarp.report import save_report
 
-        save_report(result, output)
+        save_report(result, output, importance=importance)
 
 
 def _learner(scheme: str, needs_estimator: bool) -> "TableLearner":
