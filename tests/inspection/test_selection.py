@@ -94,7 +94,7 @@ def test_a_test_in_folds_sees_the_training_rows_alone(sets):
 
 def test_a_numeric_class_has_its_own_default_and_refusals():
     X = np.random.default_rng(0).normal(size=(100, 3))
-    data = wekarp.Dataset(pd.DataFrame(X, columns=list("abc")), -3 * X[:, 1])
+    data = wekarp.Dataset(pd.DataFrame(X, columns=list("abc")), -3 * X[:, 1] + X[:, 2])
     assert rank(data).index[0] == "b"
     for ranker in "t-test", "anova", "InfoGain":
         with pytest.raises(DataError, match=f"{ranker}.* is numeric.* -R ReliefF"):

@@ -1,3 +1,5 @@
+import shlex
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -19,7 +21,8 @@ def test_the_page_of_the_command_keeps_names_as_text(cli, tmp_path):
     assert cli("evaluate", file, "-W", "J48", *flags).status == 0
     page = Page.at(tmp_path / "page.html")
     assert ["Correct (%)", "100.0000", "60.0000"] in page.rows
-    assert {"J48 on a&b.csv", f"--ignore '{second}'", *labels[:2]} <= set(page.texts)
+    assert {"J48 on a&b.csv", "Flags", *labels[:2]} <= set(page.texts)
+    assert shlex.split(page.texts[page.texts.index("Flags") + 2]) == ["--ignore", second]
     assert first in page.figures["The tree"]
     assert first in page.figures["Importance of the features"]
     assert {"ROC curves", "Calibration", "Confusion matrix"} < set(page.figures)

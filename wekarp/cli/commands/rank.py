@@ -54,7 +54,8 @@ def rank(
     frame = rank_table(dataset.table, dataset.name, ranker, search, folds, seed)
     method, is_ranking = frame.attrs["ranker"], "rank" in frame
     header = ["Feature"] + [
-        _HEADINGS.get(method, {}).get(name, name.replace("_", " ").capitalize()) for name in frame
+        _HEADINGS.get(method, {}).get(name, name.replace("_", " ").capitalize())
+        for name in frame.columns
     ]
     rows = [
         [name, *(str(x) if isinstance(x, int) else f"{x:.4g}" for x in figures)]
