@@ -9,6 +9,8 @@ from support import SAMPLES
 import wekarp
 
 ADDED = SAMPLES / "released" / "0.2.0"
+# Their answers depended on the other rows in the batch. ensembles/test_auto.py pins the right ones.
+CORRECTED = ("auto", "auto-seeded")
 
 
 @pytest.mark.parametrize("scheme", SCHEMES)
@@ -27,7 +29,7 @@ def assert_as_added(found):
             np.testing.assert_allclose(figures, released[name], rtol=1e-12, err_msg=name)
 
 
-@pytest.mark.parametrize("name", additions.ESTIMATORS)
+@pytest.mark.parametrize("name", [x for x in additions.ESTIMATORS if x not in CORRECTED])
 def test_an_added_estimator_keeps_its_answers(name):
     assert_as_added(additions.estimator_answers(name))
 

@@ -1,14 +1,15 @@
 import numpy as np
 import pytest
+from released_additions import halves
 from scipy import sparse
 from sklearn.datasets import make_classification
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
-from support import ARFF
+from support import ARFF, SAMPLES
 
 import wekarp
 from wekarp import AutoEnsemble, diagnostics
 from wekarp.data import table_for_fit
-from wekarp.ensembles import auto_ensemble
+from wekarp.ensembles import auto_members
 from wekarp.steps.rotations import discriminants
 
 
@@ -25,7 +26,7 @@ def fitted(labor):
 def test_it_has_a_string_and_no_base():
     assert wekarp.to_scheme(wekarp.from_scheme("AutoEnsemble -S 4")) == "wekarp.AutoEnsemble -S 4"
     for text in "AutoEnsemble -W J48", "AutoEnsemble -- -K", "Bagging -W AutoEnsemble":
-        with pytest.raises(wekarp.SchemeError, match=r"-S alone|no base|Python alone"):
+        with pytest.raises(wekarp.SchemeError, match=r"-boost|no base|Python alone"):
             wekarp.from_scheme(text)
 
 
@@ -81,8 +82,8 @@ def test_sparse_rows_answer_as_dense_ones_and_too_many_columns_are_ranked(monkey
     X[:, 33] = y
     as_sparse = AutoEnsemble().fit(sparse.csr_array(X), y).predict_proba(sparse.csr_array(X))
     assert (as_sparse == AutoEnsemble().fit(X, y).predict_proba(X)).all()
-    monkeypatch.setattr(auto_ensemble, "_MOST_VALUES", 0)
-    monkeypatch.setattr(auto_ensemble, "_FEWEST_COLUMNS", 3)
+    monkeypatch.setattr(auto_members, "_MOST_VALUES", 0)
+    monkeypatch.setattr(auto_members, "_FEWEST_COLUMNS", 3)
     narrowed = AutoEnsemble().fit(sparse.csr_array(X[:40]), y[:40])
     assert narrowed.score(sparse.csr_array(X[40:]), y[40:]) == 1
     assert "best 3 of" in narrowed.model_text()
@@ -93,3 +94,24 @@ def test_the_discriminant_is_scikit_learns():
     ours = discriminants(table_for_fit(X, y), np.arange(5), ridge=1e-9).matrix[0]
     theirs = LinearDiscriminantAnalysis().fit(X, y).coef_[0]
     np.testing.assert_allclose(ours / ours[0], theirs / theirs[0], rtol=1e-5)
+
+
+def test_a_row_gets_the_same_answer_in_any_company():
+    glass = wekarp.load(ARFF / "glass.arff")
+    model, new = AutoEnsemble().fit(glass.X[::2], glass.y[::2]), glass.X[1::2].copy()
+    together = model.predict_proba(new)
+    assert (model.predict_proba(new[::-1])[::-1] == together).all()
+    assert (model.predict_proba(new[50:51]) == together[50]).all()
+    new.iloc[0] = -999.0
+    assert (model.predict_proba(new)[1:] == together[1:]).all()
+
+
+@pytest.mark.parametrize("scheme", ["AutoEnsemble", "AutoEnsemble -S 7", "AutoEnsemble -boost"])
+@pytest.mark.parametrize("name", ["labor", "glass"])
+def test_its_answers_are_pinned(scheme, name):
+    X, y, new = halves(name)
+    with np.load(SAMPLES / "auto" / "answers.npz") as pinned:
+        found = wekarp.from_scheme(scheme).fit(X, y).predict_proba(new)
+        # Logistic regression and the fitted weights stop at a tolerance, and use BLAS.
+        tolerance = {"atol": 1e-4} if "-boost" in scheme else {"rtol": 1e-12}
+        np.testing.assert_allclose(found, pinned[f"{scheme}: {name}"], **tolerance)

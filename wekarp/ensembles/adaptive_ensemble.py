@@ -8,19 +8,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from wekarp.data.table import Table
+from wekarp.data.table import Outline, Table
 from wekarp.ensembles.meta import VOTING, ProjectingEnsemble
 from wekarp.ensembles.validation import ShareTrial, Trial, sample_size
 from wekarp.jvm.instances import Floats
 from wekarp.jvm.random import JavaRandom
 from wekarp.learners.base import Classifier, Learner
-from wekarp.learners.core import (
-    State,
-    fit_table,
-)
+from wekarp.learners.core import State, fit_table
 from wekarp.learners.named import IB1
 from wekarp.learners.parameters import MEMBER_COUNT, MEMBERS, PERCENT, SEED, Option, or_else
 from wekarp.steps.candidates import Candidate, CandidateSource
+from wekarp.steps.label_shares import LabelShares, outline_with_shares
 from wekarp.steps.projections import Projection
 from wekarp.steps.scalings import Summary
 
@@ -125,8 +123,12 @@ class AdaptiveProjectionEnsemble(ProjectingEnsemble, Classifier):
         frame.insert(3, "dimensions", [len(each.matrix) for each in self.steps_])
         return frame
 
+    def _base_outline(self, outline: Outline) -> Outline:
+        return super()._base_outline(outline_with_shares(outline))
+
     def _learn(self, table: Table) -> None:
-        rows = table.labelled()
+        assert self.seed_ is not None
+        self.label_shares_, rows = LabelShares.fit(table.labelled(), self.seed_)
         self.summary_ = Summary.fit(rows)
         scaled = {scaling: self.summary_.scaled(rows, scaling) for scaling in Summary.SCALINGS}
         members = self._seeded_bases()
@@ -173,7 +175,8 @@ class AdaptiveProjectionEnsemble(ProjectingEnsemble, Classifier):
 
     def _member_inputs(self, table: Table) -> list[Table]:
         scalings = [winner["scaling"] for winner in self.winners_]
-        scaled = {scaling: self.summary_.scaled(table, scaling) for scaling in set(scalings)}
+        rows = self.label_shares_.apply(table)
+        scaled = {scaling: self.summary_.scaled(rows, scaling) for scaling in set(scalings)}
         return [scaled[scaling] for scaling in scalings]
 
     def _is_for_numbers(self) -> bool:
@@ -188,6 +191,7 @@ class AdaptiveProjectionEnsemble(ProjectingEnsemble, Classifier):
     def _state(self) -> State:
         return super()._state() | {
             "choices": self.winners_,
+            "label_shares": asdict(self.label_shares_),
             "scaler": asdict(self.summary_),
             "matrices": [step.matrix for step in self.steps_],
             "columns": [step.columns for step in self.steps_],
@@ -197,6 +201,7 @@ class AdaptiveProjectionEnsemble(ProjectingEnsemble, Classifier):
         super()._restore(state)
         self.winners_, self.summary_ = state["choices"], Summary(**state["scaler"])
         self.steps_ = list(map(Projection, state["matrices"], state["columns"]))
+        self.label_shares_ = LabelShares(**state.get("label_shares", {}))
 
     def model_text(self) -> str:
         lines = [

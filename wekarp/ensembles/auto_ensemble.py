@@ -8,11 +8,27 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
 
 from wekarp.data.table import Outline, Table
 from wekarp.ensembles.adaptive_ensemble import AdaptiveProjectionEnsemble
-from wekarp.ensembles.auto_members import KINDS, NEIGHBOURS, UNSCALED, Kind, Plan, Planner
+from wekarp.ensembles.auto_boosting import (
+    ADDED_KINDS,
+    AddedKind,
+    Member,
+    lightgbm,
+    restored,
+    stratified_parts,
+)
+from wekarp.ensembles.auto_members import (
+    KINDS,
+    NEIGHBOURS,
+    UNSCALED,
+    Kind,
+    Plan,
+    Planner,
+    columns_that_fit,
+)
+from wekarp.ensembles.auto_weights import tempered, weights_by_log_loss, weights_by_mistakes
 from wekarp.ensembles.meta import Ensemble
 from wekarp.ensembles.validation import sample_size
 from wekarp.grid import Grid, fixed
@@ -23,33 +39,37 @@ from wekarp.jvm.random import JavaRandom
 from wekarp.learners.base import Classifier, Learner
 from wekarp.learners.core import (
     State,
+    class_counts,
     distributions,
     fit_table,
     option_words,
 )
-from wekarp.learners.parameters import SEED
+from wekarp.learners.named import IB1
+from wekarp.learners.parameters import SEED, SWITCH, Option
 from wekarp.schemes.keys import SchemeKey
 from wekarp.schemes.registry import entry_of
-from wekarp.steps.columns import check_indicators, ordered_sums
+from wekarp.steps.columns import check_indicators
+from wekarp.steps.label_shares import LabelShares, outline_with_shares
 from wekarp.steps.projections import Projection
 from wekarp.steps.scalings import Summary
 
 _SCORED_ROWS = 1000
-# Every kind is charged this many more mistakes, so that a few rows decide little.
-_HANDICAP = 5
-# Sparse rows are made dense, in as many columns as fill this many values.
-_MOST_VALUES = 2**23
-_FEWEST_COLUMNS = 500
+# With boosting: the rows that the weights are fitted to, and those that WEKA's members learn from.
+_FITTED_ROWS = 4000
+_MOST_ROWS = 30_000
 
 
 class AutoEnsemble(Ensemble, Classifier):
-    """The ensemble to pick for the best answer, with no option to set.
+    """An ensemble of several kinds of classifier, with nothing to tune.
 
     It averages the probabilities of nearest neighbours, three kinds of tree and a linear model.
     Each kind counts for more the fewer mistakes it makes on training rows that it left out.
 
     Parameters
     ----------
+    boosting : bool, default=False
+        Add boosted trees and logistic regression, and fit the weights and a temperature by log
+        loss. This helps most on tables of thousands of rows, and needs the extra ``boost``.
     random_state : int or None, default=1
         The seed of every draw; None draws a fresh one.
     n_jobs : int, optional
@@ -61,7 +81,9 @@ class AutoEnsemble(Ensemble, Classifier):
         For each kind: its number of ``members``, its ``weight``, and its estimated ``error``.
         The estimates serve to compare the kinds, and flatter them on wide data.
     estimators_ : list of estimators
-        The fitted members, kind after kind.
+        The fitted members that are WEKA's, kind after kind.
+    temperature_ : float or None
+        With boosting, the probabilities are raised to the power of one over this, and rescaled.
     classes_ : ndarray
         The sorted labels that occur.
 
@@ -76,10 +98,13 @@ class AutoEnsemble(Ensemble, Classifier):
     ['a', 'b']
     """
 
-    _options = (SEED,)
+    _options = (Option("boosting", "-boost", SWITCH), SEED)
     _stored = ("estimators", "scalings", "mixture", "columns")
 
-    def __init__(self, *, random_state: int | None = 1, n_jobs: int | None = None) -> None:
+    def __init__(
+        self, *, boosting: bool = False, random_state: int | None = 1, n_jobs: int | None = None
+    ) -> None:
+        self.boosting = boosting
         self.random_state = random_state
         self.n_jobs = n_jobs
 
@@ -95,34 +120,59 @@ class AutoEnsemble(Ensemble, Classifier):
 
     def _check_data(self, outline: Outline) -> None:
         Learner._check_data(self, outline)  # noqa: SLF001
-        check_indicators(outline)
+        check_indicators(outline_with_shares(outline))
+        if self.boosting:
+            lightgbm()
+
+    def _libraries(self) -> list[str]:
+        return [lightgbm().__name__] if self.boosting else []
 
     def _learn(self, table: Table) -> None:
         assert self.seed_ is not None
-        self.columns_ = _columns_that_fit(table.labelled())
-        rows, random = self._dense(table.labelled()), JavaRandom(self.seed_)
-        neighbours = AdaptiveProjectionEnsemble(random_state=random.seed(), n_jobs=self.n_jobs)
+        self.columns_ = columns_that_fit(table.labelled())
+        self.label_shares_, whole = LabelShares.fit(self._dense(table.labelled()), self.seed_)
+        occurs, random = class_counts(whole) > 0, JavaRandom(self.seed_)
+        rows, chosen = whole, np.arange(len(whole))
+        if self.boosting and len(whole) > _MOST_ROWS:
+            chosen = np.sort(random.sample(len(whole), _MOST_ROWS))
+            rows = _copied(whole.take(chosen))
+        most = _FITTED_ROWS if self.boosting else _SCORED_ROWS
+        scaled, scored, tallies = self._add_weka_kinds(rows, most, random)
+        self.added_: list[Member] = []
+        if self.boosting and len(np.unique(rows.target)) > 1:
+            # Boosted trees are cheap enough to learn from every row.
+            seen = {UNSCALED: (whole, chosen[scored]), "standard": (scaled["standard"], scored)}
+            tallies += [self._add_in_python(kind, *seen[kind.scaling]) for kind in ADDED_KINDS]
+        mistakes = np.array([(x.argmax(axis=1) != rows.target[scored]).sum() for x in tallies])
+        self.temperature_: float | None = None
+        if self.added_:
+            weights, self.temperature_ = weights_by_log_loss(tallies, rows.take(scored), occurs)
+        else:
+            weights = weights_by_mistakes(mistakes, [1, *(kind.prior for kind in KINDS)])
+        for kind, weight, wrong in zip(self.mixture_, weights, mistakes, strict=True):
+            kind.update(weight=float(weight), error=int(wrong) / len(scored))
+
+    def _add_weka_kinds(
+        self, rows: Table, most_scored: int, random: JavaRandom
+    ) -> tuple[dict[str, Table], NDArray[np.intp], list[Floats]]:
+        """Fit them, and return the rows in each scaling, those scored, and each kind's tally."""
+        # With frozen ranges, a row's answer does not depend on the rows predicted before it.
+        neighbours = AdaptiveProjectionEnsemble(
+            IB1(frozen_ranges=True), random_state=random.seed(), n_jobs=self.n_jobs
+        )
         neighbours = fit_table(neighbours, rows)
         self.summary_ = neighbours.summary_
         self.scalings_ = [winner["scaling"] for winner in neighbours.winners_]
         self.steps_: list[Projection | None] = list(neighbours.steps_)
         self.estimators_ = list(neighbours.estimators_)
+        self.mixture_: list[dict[str, Any]] = [{"kind": NEIGHBOURS, "members": len(self.steps_)}]
         scaled = self._scaled(rows, [*self.summary_.SCALINGS, UNSCALED])
-        scored = np.sort(random.sample(len(rows), min(len(rows), _SCORED_ROWS)))
+        scored = np.sort(random.sample(len(rows), min(len(rows), most_scored)))
         size = sample_size(len(rows), neighbours.sample_percent_)
         tallies = [self._leave_one_out(scaled, scored, size, random)]
         planner = Planner(scaled, neighbours)
         tallies += [self._add(kind, planner, scaled, scored, random) for kind in KINDS]
-        mistakes = np.array([(x.argmax(axis=1) != rows.target[scored]).sum() for x in tallies])
-        kinds = [(NEIGHBOURS, neighbours.n_estimators, 1), *((*k[:2], k.prior) for k in KINDS)]
-        weights = np.array([prior for *_, prior in kinds]) / (mistakes + _HANDICAP) ** 2
-        weights /= ordered_sums(weights[:, None])
-        self.mixture_ = [
-            {"kind": name, "members": members, "weight": weight, "error": wrong / len(scored)}
-            for (name, members, _), weight, wrong in zip(
-                kinds, weights.tolist(), mistakes.tolist(), strict=True
-            )
-        ]
+        return scaled, scored, tallies
 
     def _leave_one_out(
         self, scaled: dict[str, Table], scored: NDArray[np.intp], size: int, random: JavaRandom
@@ -171,13 +221,27 @@ class AutoEnsemble(Ensemble, Classifier):
             self.steps_.append(step)
             self.estimators_.append(model)
             tally[is_out] += shares
+        self.mixture_.append({"kind": kind.name, "members": kind.members})
+        return tally
+
+    def _add_in_python(self, kind: AddedKind, rows: Table, scored: NDArray[np.intp]) -> Floats:
+        """Do the same for a kind that boosting adds."""
+        assert self.seed_ is not None
+        random = JavaRandom(~self.seed_)  # Every added kind leaves out the same parts.
+        parts = [(*part, random.seed()) for part in stratified_parts(rows, random)]
+        members = list(self._each(lambda part: kind.fit(rows, *part), parts))
+        tally = np.zeros((len(scored), len(rows.header.classes)))
+        for member, (_, left_out, _) in zip(members, parts, strict=True):
+            is_out = np.isin(scored, left_out)
+            tally[is_out] = member.distributions(rows.take(scored[is_out]))
+        self.added_ += members
+        self.scalings_ += [kind.scaling] * len(members)
+        self.mixture_.append({"kind": kind.name, "members": len(members)})
         return tally
 
     def _dense(self, table: Table) -> Table:
         rows = table if self.columns_ is None else table.select(self.columns_)
-        if not (rows.is_sparse or rows.sparse.any()):
-            return rows
-        return Table(rows.header, rows.features, rows.target, rows.weights)
+        return _copied(rows) if rows.is_sparse or rows.sparse.any() else rows
 
     def _scaled(self, rows: Table, scalings: Iterable[str]) -> dict[str, Table]:
         scaled = {x: rows if x == UNSCALED else self.summary_.scaled(rows, x) for x in scalings}
@@ -187,15 +251,24 @@ class AutoEnsemble(Ensemble, Classifier):
 
     def _member_distributions(self, table: Table, resume: bool = False) -> Iterable[Floats]:
         """Yield each member's probabilities times its weight."""
-        scaled = self._scaled(self._dense(table), set(self.scalings_))
+        scaled = self._scaled(self.label_shares_.apply(self._dense(table)), set(self.scalings_))
         weights = [x["weight"] / x["members"] for x in self.mixture_ for _ in range(x["members"])]
 
         def answer(at: int) -> Floats:
-            rows = _seen(self.steps_[at], scaled[self.scalings_[at]])
-            shares = distributions(self.estimators_[at], rows, resume)
+            rows = scaled[self.scalings_[at]]
+            if at < len(self.estimators_):
+                shares = distributions(self.estimators_[at], _seen(self.steps_[at], rows), resume)
+            else:
+                shares = self.added_[at - len(self.estimators_)].distributions(rows)
             return np.asarray(weights[at] * np.nan_to_num(shares))
 
         return self._each(answer, range(len(weights)))
+
+    def _distributions(self, table: Table, resume: bool) -> Floats:
+        shares = super()._distributions(table, resume)
+        if self.temperature_ is None:
+            return shares
+        return tempered(shares, self.temperature_, self.class_counts_ > 0)
 
     def _ballot(self, shares: Floats) -> Floats:
         return shares
@@ -210,13 +283,23 @@ class AutoEnsemble(Ensemble, Classifier):
         return {f"weight of {each['kind']}": each["weight"] for each in self.mixture_}
 
     def _state(self) -> State:
-        steps = [step and [step.matrix, step.columns] for step in self.steps_]
-        return super()._state() | {"scaler": asdict(self.summary_), "steps": steps}
+        return super()._state() | {
+            "scaler": asdict(self.summary_),
+            "steps": [step and [step.matrix, step.columns] for step in self.steps_],
+            "label_shares": asdict(self.label_shares_),
+            "added": [member.state() for member in self.added_],
+            "temperature": self.temperature_,
+        }
 
     def _restore(self, state: State) -> None:
         super()._restore(state)
         self.summary_ = Summary(**state["scaler"])
         self.steps_ = [step and Projection(*step) for step in state["steps"]]
+        self.label_shares_ = LabelShares(**state.get("label_shares", {}))
+        self.added_ = list(map(restored, state.get("added", [])))
+        self.temperature_ = state.get("temperature")
+        if len(self.estimators_) + len(self.added_) != len(self.scalings_):
+            raise ValueError("some of its members are missing")
 
     def model_text(self) -> str:
         rows = [
@@ -224,24 +307,18 @@ class AutoEnsemble(Ensemble, Classifier):
             for x in self.mixture_
         ]
         notes = ["The errors compare the kinds on training rows, and may be too low."]
+        if self.temperature_ is not None:
+            notes.append(f"Its temperature is {fixed(self.temperature_, 2)}.")
         if self.columns_ is not None:
             notes.append(f"It uses the best {len(self.columns_):,} of the sparse columns.")
         table = Grid(["Kind", "Members", "Weight", "Estimated error"], rows, notes=notes)
-        return f"Automatic ensemble: {len(self.estimators_)} members\n\n{table}"
+        return f"Automatic ensemble: {len(self.scalings_)} members\n\n{table}"
 
 
 def _seen(step: Projection | None, rows: Table) -> Table:
     return rows if step is None else step.apply(rows)
 
 
-def _columns_that_fit(rows: Table) -> NDArray[np.intp] | None:
-    """Of sparse columns too many to be dense, keep those whose presence says most of the class."""
-    most = max(_FEWEST_COLUMNS, _MOST_VALUES // len(rows))
-    if not rows.is_sparse or len(rows.header.features) <= most:
-        return None
-    present = csr_array(rows.matrix).astype(bool)
-    groups = [np.flatnonzero(rows.target == label) for label in np.unique(rows.target)]
-    counts = np.array([present[group].sum(axis=0) for group in groups], np.float64)
-    expected = np.outer([len(group) / len(rows) for group in groups], counts.sum(axis=0))
-    chi_squared = ordered_sums((counts - expected) ** 2 / np.where(expected > 0, expected, 1))
-    return np.sort(np.argsort(-chi_squared, kind="stable")[:most])
+def _copied(rows: Table) -> Table:
+    """Return the same rows as a dense table that is no view of a larger one."""
+    return Table(rows.header, rows.features, rows.target, rows.weights)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from wekarp.data.table import Table
 from wekarp.ensembles.adaptive_ensemble import AdaptiveProjectionEnsemble
@@ -14,6 +15,7 @@ from wekarp.learners.base import Learner
 from wekarp.learners.named import NaiveBayes
 from wekarp.learners.weka_classifier import WekaClassifier
 from wekarp.steps.candidates import relevance_of, weighted_sample
+from wekarp.steps.columns import ordered_sums
 from wekarp.steps.projections import Projection
 from wekarp.steps.rotations import discriminants, pair_rotation
 
@@ -22,6 +24,9 @@ UNSCALED = "as given"
 
 _ROTATED_COLUMNS = 128
 _LINEAR_COLUMNS = 256
+# Sparse rows are made dense, in as many columns as fill this many values.
+_MOST_VALUES = 2**23
+_FEWEST_COLUMNS = 500
 
 
 class Plan(NamedTuple):
@@ -83,3 +88,16 @@ KINDS = (
     Kind("Trees on rotated pairs", 36, 4, 1, Planner.rotated_tree),
     Kind("NaiveBayes on linear discriminants", 10, 5, 0.5, Planner.linear),
 )
+
+
+def columns_that_fit(rows: Table) -> NDArray[np.intp] | None:
+    """Of sparse columns too many to be dense, keep those whose presence says most of the class."""
+    most = max(_FEWEST_COLUMNS, _MOST_VALUES // len(rows))
+    if not rows.is_sparse or len(rows.header.features) <= most:
+        return None
+    present = csr_array(rows.matrix).astype(bool)
+    groups = [np.flatnonzero(rows.target == label) for label in np.unique(rows.target)]
+    counts = np.array([present[group].sum(axis=0) for group in groups], np.float64)
+    expected = np.outer([len(group) / len(rows) for group in groups], counts.sum(axis=0))
+    chi_squared = ordered_sums((counts - expected) ** 2 / np.where(expected > 0, expected, 1))
+    return np.sort(np.argsort(-chi_squared, kind="stable")[:most])

@@ -62,7 +62,7 @@ ENTRIES = {
             "ensembles.adaptive_ensemble",
             "wekarp.AdaptiveProjectionEnsemble",
         ),
-        Entry("AutoEnsemble", "ensembles.auto_ensemble", "wekarp.AutoEnsemble"),
+        Entry("AutoEnsemble", "ensembles.auto_ensemble", "wekarp.AutoEnsemble", answers=2),
     )
 }
 ENTRIES |= {x.regressor: x._replace(name=x.regressor) for x in ENTRIES.values() if x.regressor}

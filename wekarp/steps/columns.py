@@ -94,4 +94,4 @@ def numeric_header(width: int, classes: tuple[str, ...]) -> Header:
 def numeric_table(values: Floats, like: Table) -> Table:
     """Return the rows of `like` with these features."""
     header = numeric_header(values.shape[1], like.header.classes)
-    return Table(header, values, like.target, like.weights)
+    return Table(header, values, like.target, like.weights, groups=like.groups)

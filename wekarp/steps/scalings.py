@@ -91,7 +91,7 @@ class Scaling:
             return numeric_table(self.values(rows), rows)
         filled = matrix.copy()
         filled.data = np.where(np.isnan(matrix.data), self.mean[matrix.indices], matrix.data)
-        return Table(rows.header, filled, rows.target, rows.weights, rows.sparse)
+        return Table(rows.header, filled, rows.target, rows.weights, rows.sparse, rows.groups)
 
 
 @dataclass(frozen=True)
