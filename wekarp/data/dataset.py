@@ -233,13 +233,8 @@ def load(
     dataset = as_found(source, max_values=max_values, **reading)
     name = dataset.path or "The data"
     if any(note.is_fault for note in dataset.notes):
-        raise DataError(
-            summary(
-                name,
-                _findings(dataset),
-                f" (the class is {shown(dataset.table.header.target.name)})",
-            )
-        )
+        aside = f" (the class is {shown(dataset.table.header.target.name)})"
+        raise DataError(summary(name, _findings(dataset), aside))
     if not isinstance(source, Dataset):
         for note in dataset.notes:
             if not note.values:

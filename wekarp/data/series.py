@@ -26,8 +26,8 @@ def read_series(file: TextFile) -> Block:
     facts = {(keyword, words[0].lower()) for keyword, words in said.items() if words}
     if "@data" not in said:
         raise DataError(f"{file.path} is not a time series file: it has no @data after its header.")
-    for fact in facts & _OTHER_KINDS.keys():
-        raise _other_kind(file, _OTHER_KINDS[fact])
+    if kinds := [kind for fact, kind in _OTHER_KINDS.items() if fact in facts]:
+        raise _other_kind(file, " and ".join(kinds))
     labels = (
         tuple(dict.fromkeys(said["@classlabel"][1:])) if ("@classlabel", "true") in facts else ()
     )

@@ -57,9 +57,10 @@ def data_files(folder: StrPath) -> list[Path]:
 
 def without_copies(paths: list[Path]) -> list[Path]:
     """Leave out a file in one of the rarer formats if it has a namesake in a usual one."""
-    names = {path: (path.parent, *split_name(path)) for path in paths}
-    usual = {name[:2] for name in names.values() if name[2] not in _RARER}
-    return [x for x, name in names.items() if name[2] not in _RARER or name[:2] not in usual]
+    stems = {path: (path.parent, split_name(path)[0]) for path in paths}
+    rare = {path for path in paths if split_name(path)[1] in (*_RARER, "")}
+    usual = {stems[path] for path in paths if path not in rare}
+    return [path for path in paths if path not in rare or stems[path] not in usual]
 
 
 def _holds_data(path: Path) -> bool:
