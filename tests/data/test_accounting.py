@@ -76,3 +76,25 @@ def test_a_class_with_a_label_for_nearly_every_row_is_not_believed(tmp_path):
 def test_text_is_text_if_that_is_said(tmp_path, cells):
     (tmp_path / "t.csv").write_text("note,kind\n" + "".join(f"{cell},a\n" for cell in cells))
     assert wekarp.load(tmp_path / "t.csv", text="note").X["note"].tolist() == cells
+
+
+@pytest.mark.parametrize(
+    ("text", "flag"),
+    [
+        ("#,q\n7,q\n1,p\n2,p\n", "--no-header"),
+        ("2.5,#,1\n3.5,2,0\n1.5,4,0\n", "--no-header"),
+        ('p,"open,7\n' + "q,p,1\n" * 4 + 'shut",q,7\n', "--no-quotes"),
+    ],
+)
+def test_a_first_row_does_not_vanish_in_silence(tmp_path, text, flag):
+    (tmp_path / "t.csv").write_text(text)
+    with pytest.warns(WekarpWarning) as caught:
+        wekarp.load(tmp_path / "t.csv")
+    assert any(f"give {flag}" in str(each.message) for each in caught)
+
+
+@pytest.mark.parametrize("header", ["x,y,z,spam", "2019,2020,2021,kind"])
+def test_a_plain_header_is_not_doubted(tmp_path, header):
+    (tmp_path / "t.csv").write_text(f"{header}\n" + "0,1,2.5,spam\n4,1,3,ham\n" * 3)
+    with warnings.catch_warnings(action="error"):
+        assert len(wekarp.load(tmp_path / "t.csv")) == 6

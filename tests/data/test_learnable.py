@@ -69,3 +69,8 @@ def test_a_filter_takes_a_continuous_target():
     scheme = 'AttributeSelection -E CorrelationAttributeEval -S "Ranker -N 1"'
     kept = wekarp.WekaFilter(scheme).fit_transform(X, y)
     np.testing.assert_array_equal(kept, X[:, 1:])
+
+
+def test_a_row_of_totals_is_pointed_out():
+    with pytest.warns(WekarpWarning, match="that row is a total"):
+        as_dataset(pd.DataFrame({"x": [3, 1, 2, 6], "price": [1.5, 2.25, 4, 7.75]}))

@@ -96,3 +96,11 @@ def test_a_copy_of_a_numeric_class_is_a_trap():
 def test_the_sample_sets_have_no_traps():
     with warnings.catch_warnings(action="error"):
         assert len([as_dataset(path) for path in ARFF.glob("*.arff")]) == 8
+
+
+def test_values_in_another_form_are_not_advised_away(tmp_path):
+    rows = "".join(f"{f'({n / 7})' if n % 3 == 0 else n / 7},{n % 2}\n" for n in range(40))
+    (tmp_path / "t.csv").write_text("profit,kind\n" + rows)
+    with pytest.raises(DataError, match="Correct them") as caught:
+        wekarp.load(tmp_path / "t.csv")
+    assert "To go on" not in str(caught.value)

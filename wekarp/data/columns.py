@@ -159,26 +159,24 @@ class _Column:
         """Note the labels that are not a number or a date, with the flag that loses least."""
         name, labels = self.attribute.name, self.attribute.labels
         words = [labels[code] for code in np.flatnonzero(misfits)]
-        is_scattered = hardly_repeat(len(labels), int(self.counts.sum()))
-        # A word with a digit, such as 4+, is one more grade rather than a missing value.
-        is_grade = len(labels) <= 20 and any(letter.isdigit() for letter in "".join(words))
         text = spelling.misfit(words[0], kind, self.reader.mark)
         text += f" {shown(name)} holds mostly {kind}s, but also {listed(words, 3)}."
-        cure: tuple[str, tuple[str, ...]]
-        if all(map(spelling.is_number, words)) or dates.skipped_time(words[0]):
-            cure = "", ()
-        elif (
-            len(words) <= _MOST_MISSING_WORDS
-            and not is_grade
-            and (self.is_class or not set(words) & set(self.classes))
-        ):
+        is_scattered = not self.is_class and hardly_repeat(len(labels), int(self.counts.sum()))
+        is_measured = kind == "date" or (self.numbers % 1 > 0).any()
+        # A word with a digit, such as 4+ or (0.75), may be a grade or a value in another form.
+        has_digits = any(letter.isdigit() for letter in "".join(words))
+        is_grade = has_digits and not is_measured and len(labels) <= 20
+        is_rare = not has_digits or 20 * self.counts[misfits].sum() <= self.counts.sum()
+        is_class_label = not self.is_class and not set(words).isdisjoint(self.classes)
+        if len(words) <= _MOST_MISSING_WORDS and is_rare and not (is_grade or is_class_label):
             # The flag replaces the usual words, so it must repeat those that the file uses.
-            cure = "missing", (*words, *sorted(self.reader.missing_words))
-            text += " If they are all labels, name the column with --nominal."
+            note = Note(name, text, "missing", (*words, *sorted(self.reader.missing_words)))
+        elif is_measured:
+            note = Note(name, f"{text} Correct them, or name the column with --nominal.")
         else:
-            cure = "ignore" if is_scattered and not self.is_class else "nominal", (name,)
-        self.notes.append(Note(name, text, *cure, self._place(int(misfits.argmax())), True))
-        return self._as("string" if is_scattered and not self.is_class else "nominal")
+            note = Note(name, text, "ignore" if is_scattered else "nominal", (name,))
+        self.notes.append(note._replace(place=self._place(int(misfits.argmax())), is_fault=True))
+        return self._as("string" if is_scattered else "nominal")
 
     def _as(self, kind: str) -> Typed:
         return replace(self.attribute, kind=kind), self.values

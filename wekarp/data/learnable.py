@@ -50,6 +50,12 @@ def class_doubt(table: Table, path: Path | None, is_said: bool, is_guessed: bool
         f"If they measure something, give {flag('numeric', target.name)} (numeric= in Python)."
     )
     if table.header.is_numeric:
+        if (
+            len(known) > 3
+            and known[-1] > 0 <= known.min()
+            and np.isclose(known[:-1].sum(), known[-1])
+        ):
+            return f"{name} ends in the sum of its other rows. If that row is a total, remove it."
         if is_said or len(distinct) < 2 or (distinct != distinct.round()).any():
             return None
         if len(distinct) <= min(_FEW, len(known) / 2):

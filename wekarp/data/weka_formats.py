@@ -200,7 +200,8 @@ def _c45(file: TextFile, trained_on: Sequence[str]) -> Instances:
         raise DataError(f"{file.path} needs a {'.data' if is_names else '.names'} file beside it.")
     declarations = names.whole("\n")
     columns = len(_without_comments(declarations, "|"))
-    lines, widths = [], {}
+    lines: list[str] = []
+    widths = {}
     for line, row in _without_comments(data.whole(","), "|").items():
         cells = [cell.strip() or "?" for cell in row.split(",")]  # WEKA would keep the spaces.
         widths[line] = len(cells)

@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
-from itertools import zip_longest
+from dataclasses import dataclass, replace
+from itertools import pairwise, zip_longest
 
 from wekarp.data.sheets.rows import Record
-from wekarp.data.spelling import MISSING, cleaned, date, is_number, loosely
+from wekarp.data.spelling import MISSING, cleaned, date, is_number, loosely, number
 
 _MOST_TITLE_ROWS = 30
 _INDEX_NAMES = ("", "Unnamed: 0")
@@ -16,8 +16,8 @@ _INDEX_NAMES = ("", "Unnamed: 0")
 class Layout:
     """`names` are those of the cells at `positions`; `spare` cells must stay empty.
 
-    A header `may_be_data` if no cell is out of place in its column. It `is_guess` if, besides,
-    nothing shows it to be names. `passed` are the lines above the table that may be rows of it.
+    A header `may_be_data` if no cell is out of place in its column. It `is_guess` if it is
+    much like a row. `passed` are the lines above the table that may be rows of it.
     """
 
     header: list[str] | None
@@ -65,15 +65,30 @@ def find_layout(
     ):
         del positions[0]
     names = [header[at] or ("index" if at == 0 else f"att{at + 1}") for at in positions]
-    may_be_data = not (is_said or _names_trained(header, known)) and not any(
-        name not in MISSING and not _is_value(name) and _are_values([x for x in cells if x != name])
-        for name, cells in zip(header, columns, strict=False)
+    layout = Layout(header, first_row, len(header), positions, spare, names, [])
+    if is_said or _names_trained(header, known) or not (rows := [x for x in body if x != header]):
+        return layout
+    is_guess = _is_like_a_row(header, rows)
+    has_names = any(
+        name not in MISSING and not _is_value(name) and _are_values(cells)
+        for name, *cells in zip_longest(header, *rows[:50], fillvalue="")
     )
-    is_guess = may_be_data and bool(body) and not _header_evidence(header, body)
-    passed = passed if may_be_data else []
-    return Layout(
-        header, first_row, len(header), positions, spare, names, passed, may_be_data, is_guess
+    if has_names and not is_guess:
+        return layout
+    return replace(layout, passed=passed, may_be_data=True, is_guess=is_guess)
+
+
+def _is_like_a_row(header: list[str], rows: list[list[str]]) -> bool:
+    """Tell whether a header is largely numbers and cells that recur, or shows nothing at all."""
+    numbers = [value for value in map(number, header) if value is not None]
+    steps = [after - before for before, after in pairwise(numbers)]
+    if len(steps) > 1 and 0 < max(steps) < 2 * min(steps):  # Years, wavelengths, or 0, 1, 2.
+        return False
+    fitting = sum(
+        is_number(name) + (bool(name) and name in cells)
+        for name, *cells in zip_longest(header, *rows, fillvalue="")
     )
+    return 2 * fitting >= len(header) or not _header_evidence(header, rows)
 
 
 def _find_start(

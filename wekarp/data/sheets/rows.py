@@ -71,7 +71,9 @@ class TextRecords:
     def _look_like_rows(self, lines: list[str], width: int) -> bool:
         """Tell whether most of a row's lines would each be a whole row, were it not for a quote."""
         counts = [line.count(self.delimiter) + 1 for line in lines if line.strip()]
-        return 2 * counts.count(width) > len(counts) or min(counts) >= width
+        usual, times = Counter(counts).most_common(1)[0]
+        is_table = 2 * times > len(counts) and (usual == width or (usual > 1 and times > 4))
+        return is_table or min(counts) >= width
 
     def _lines(self, consumed: list[str]) -> Iterator[str]:
         for first, text in self._file.passages():
