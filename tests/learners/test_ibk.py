@@ -160,6 +160,8 @@ def test_k_above_the_number_of_rows(rows):
         "AdaBoostM1 -I 3 -W IBk -- -K 9",
         'Vote -B "IBk -K 3" -B NaiveBayes',
         'Stacking -X 2 -B "IBk -K 3" -M IBk',
+        "LogitBoost -I 2 -W IBk -- -K 9",
+        'MultiScheme -X 2 -B "IBk -K 3" -B "Bagging -I 2 -O -W IBk"',
         "MultiClassClassifier -W IBk -- -K 3",
         'CVParameterSelection -X 2 -P "K 1 3 2" -W IBk',
         "IBk -K 3 -W 50",
@@ -202,6 +204,19 @@ def test_the_rows_to_come_are_screened_together(scheme):
     assert_same_bits(found, unaided(scheme, train, test)[0])
 
 
+def test_a_base_that_is_questioned_in_training_searches_quickly_there_too():
+    rows = wekarp.load(ARFF / "glass.arff").table.instances()
+    boosted = new_classifier("AdaBoostM1 -W IBk")
+    lend = java("weka.classifiers.LentSearches").class_.getDeclaredMethod(
+        "lendForTraining", java("weka.classifiers.Classifier")
+    )
+    lend.setAccessible(True)
+    lend.invoke(None, boosted)
+    assert "FastNNSearch" in " ".join(map(str, boosted.getOptions()))
+    boosted.buildClassifier(rows)
+    assert b"FastNNSearch" not in bytes(java("weka.classifiers.FittedModel").of(boosted).toBytes())
+
+
 def test_ranges_stay_widened_only_for_a_call_that_resumes():
     train, test = case(2, [ever_wider_test_rows], (300, 4, 0))
     backwards = test.take(np.arange(60)[::-1])
@@ -235,3 +250,16 @@ def test_the_search_as_chosen_in_the_gui_learns_row_by_row(window):
             if number % 7 == 0:
                 learner.updateClassifier(row)
     assert answers[0] == answers[1]
+
+
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize("options", ["-W IB1", "-S 7 -P 0.99 -W IBk -- -K 3", "-P 2 -W IBk"])
+def test_random_subspaces_are_the_very_model_that_weka_makes(form, options):
+    if form is numeric_class:
+        options = options.replace("IB1", "IBk")
+    scheme = f"RandomSubSpace -I 3 {options}"
+    rows = case(5, [FAULTS[-3]], (150, 5, 4), form)[0].instances()
+    expected = new_classifier(scheme)
+    expected.buildClassifier(rows)
+    stored = bytes(java("weka.classifiers.FittedModel").serialise(expected))
+    assert JavaModel.fit(scheme, rows).to_bytes() == stored

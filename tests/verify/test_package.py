@@ -47,6 +47,18 @@ def test_wekas_package_manager_installs_what_install_does(cli, tmp_path):
     )
 
 
+def test_the_package_offers_ibk_a_search_that_changes_no_prediction(cli, tmp_path):
+    cli("weka-package", "--install", "--weka-home", tmp_path)
+    output = "-classifications", f"{PREDICTIONS}.CSV -distribution -decimals 17"
+    command = "weka.Run", "weka.classifiers.lazy.IBk", "-t", ARFF / "labor.arff", *output
+    stock, fast = (
+        run_weka(tmp_path, *command, "-K", "5", "-X", "-I", "-A", search)
+        for search in ("LinearNNSearch", "FastNNSearch")
+    )
+    assert stock.count("\n") > 57
+    assert fast == stock
+
+
 def test_the_package_goes_to_the_usual_places(cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("WEKA_HOME", str(tmp_path / "home"))

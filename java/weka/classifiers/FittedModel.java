@@ -6,9 +6,8 @@ import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.util.concurrent.Callable;
-import weka.classifiers.lazy.FastIB1;
 import weka.classifiers.lazy.IB1Shared;
-import weka.classifiers.lazy.IBk;
+import weka.classifiers.meta.RandomSubSpace;
 import weka.core.BatchPredictor;
 import weka.core.HeapReserve;
 import weka.core.Instance;
@@ -28,12 +27,16 @@ public final class FittedModel {
     fitted = new PredictionState(classifier, searches);
   }
 
-  /** Trains a classifier on a copy of the rows, since some, unlike these two, change them. */
+  /** Trains a classifier on a copy of the rows, since some, unlike IB1 and IBk, change them. */
   public static FittedModel fit(Classifier classifier, Instances train) throws Exception {
     stopIfInterrupted();
     return HeapReserve.guard(() -> {
-      boolean harmless = classifier instanceof FastIB1 || classifier.getClass() == IBk.class;
-      classifier.buildClassifier(harmless ? train : new Instances(train));
+      LentSearches.lendForTraining(classifier);
+      if (LazySubSpaces.suit(classifier, train)) {
+        LazySubSpaces.train((RandomSubSpace) classifier, train);
+      } else {
+        classifier.buildClassifier(LazySubSpaces.isLazy(classifier) ? train : new Instances(train));
+      }
       return new FittedModel(classifier);
     });
   }
@@ -67,7 +70,8 @@ public final class FittedModel {
     return HeapReserve.guard(() -> {
       Instances unlabelled = new Instances(rows);
       unlabelled.forEach(Instance::setClassMissing);
-      Callable<double[]> work = () -> searches.during(unlabelled, () -> predict(unlabelled, resume));
+      Callable<double[]> work =
+          () -> searches.during(unlabelled, () -> predict(unlabelled, resume));
       return shared == null ? work.call() : shared.during(rows, unlabelled, work);
     });
   }
@@ -97,8 +101,9 @@ public final class FittedModel {
     PredictionState before = resume ? new PredictionState(classifier, searches) : fitted;
     double[][] batch = ((BatchPredictor) classifier).distributionsForInstances(rows);
     for (double[] distribution : batch) {
-      if (Utils.sum(distribution) == 0) {
-        // Bagging and its kin turn a member's exception into zeros; row by row, it is thrown.
+      if (rows.classAttribute().isNumeric() ? Double.isNaN(distribution[0])
+          : Utils.sum(distribution) == 0) {
+        // Bagging and its kin turn a member's exception into no answer; row by row, it is thrown.
         before.restore();
         return null;
       }
@@ -117,12 +122,6 @@ public final class FittedModel {
   /** Reads a trained classifier, refusing every class that a WEKA model has no need of. */
   public static FittedModel fromBytes(byte[] bytes, String filterPattern) throws Exception {
     return new FittedModel((Classifier) GuardedStream.read(bytes, filterPattern, 1)[0]);
-  }
-
-  /** Reads one object, and then as many more as there are, up to a number. */
-  public static Object[] readFiltered(byte[] bytes, String filterPattern, int most)
-      throws Exception {
-    return GuardedStream.read(bytes, filterPattern, most);
   }
 
   /** Reads a trained classifier from a source that is trusted already, such as a pickle. */
@@ -146,7 +145,7 @@ public final class FittedModel {
     }
   }
 
-  private static void stopIfInterrupted() throws InterruptedException {
+  static void stopIfInterrupted() throws InterruptedException {
     if (Thread.currentThread().isInterrupted()) {
       throw new InterruptedException();
     }

@@ -3,10 +3,18 @@ package weka.classifiers;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
 import weka.classifiers.lazy.IBk;
+import weka.classifiers.meta.AdaBoostM1;
+import weka.classifiers.meta.AdditiveRegression;
+import weka.classifiers.meta.Bagging;
 import weka.classifiers.meta.FilteredClassifier;
+import weka.classifiers.meta.LogitBoost;
+import weka.classifiers.meta.MultiScheme;
+import weka.classifiers.meta.Stacking;
+import weka.classifiers.meta.Vote;
 import weka.core.Instance;
 import weka.core.Instances;
 import weka.core.neighboursearch.FastNNSearch;
@@ -16,12 +24,20 @@ import weka.filters.Filter;
 import weka.filters.unsupervised.attribute.Remove;
 
 /**
- * Lends a FastNNSearch to each IBk in a trained model, but only while it predicts. What is trained,
+ * Lends a FastNNSearch to each IBk in a model, but only while it learns or predicts. What is
  * printed or saved therefore holds WEKA's own classes alone.
  */
 final class LentSearches {
   /** For fewer rows, filtering them ahead costs more than it saves. */
   private static final int FEWEST_FILTERED = 16;
+
+  /**
+   * These question their bases while they learn, or often hold one that does. Others, such as
+   * CVParameterSelection, may keep a base's options as text, from which no loan can be taken back.
+   */
+  private static final Set<Class<?>> LEND_IN_TRAINING = Set.of(AdaBoostM1.class,
+      AdditiveRegression.class, Bagging.class, FilteredClassifier.class, LogitBoost.class,
+      MultiScheme.class, Stacking.class, Vote.class);
 
   private final Classifier model;
   private final Map<IBk, FastNNSearch> lent = new IdentityHashMap<>();
@@ -30,13 +46,35 @@ final class LentSearches {
     this.model = model;
   }
 
+  /** Lends to the parts of an untrained model. {@link #offer} takes back each copy of the loan. */
+  static void lendForTraining(Classifier part) {
+    if (LEND_IN_TRAINING.contains(part.getClass())) {
+      for (Classifier base : part instanceof SingleClassifierEnhancer
+          ? new Classifier[] {((SingleClassifierEnhancer) part).getClassifier()}
+          : ((MultipleClassifiersCombiner) part).getClassifiers()) {
+        if (borrows(base)) {
+          IBk learner = (IBk) base;
+          learner.setNearestNeighbourSearchAlgorithm(
+              FastNNSearch.onLoan(learner.getNearestNeighbourSearchAlgorithm()));
+        }
+        lendForTraining(base);
+      }
+    }
+  }
+
+  private static boolean borrows(Object part) {
+    return part.getClass() == IBk.class && ((IBk) part).getWindowSize() <= 0;
+  }
+
   /** Returns the search that a part of the model will borrow, or null if it takes none. */
-  FastNNSearch offer(Object part) {
-    if (part.getClass() != IBk.class || ((IBk) part).getWindowSize() > 0) {
+  FastNNSearch offer(Object part) throws Exception {
+    if (!borrows(part)) {
       return null;
     }
-    return lent.computeIfAbsent((IBk) part,
-        learner -> FastNNSearch.inPlaceOf(learner.getNearestNeighbourSearchAlgorithm()));
+    IBk learner = (IBk) part;
+    NearestNeighbourSearch own = FastNNSearch.returned(learner.getNearestNeighbourSearchAlgorithm());
+    learner.setNearestNeighbourSearchAlgorithm(own);
+    return lent.computeIfAbsent(learner, same -> FastNNSearch.inPlaceOf(own));
   }
 
   /** Does work in which the model is asked about these rows, in order. */

@@ -11,7 +11,7 @@ public final class OrderedProjection {
   private static final int BLOCK = 512;
 
   /** Rows at a time, so that four of the matrix's columns are read once for all of them. */
-  private static final int TILE = 12;
+  private static final int TILE = 48;
 
   private final int outputs;
   private final int inputs;

@@ -8,6 +8,7 @@ import java.util.stream.IntStream;
 /** Consecutive training rows as float columns, with the loops over them that the JIT vectorises. */
 final class IB1Block {
   private static final int[] NONE = {};
+  private static final float[] ZEROS = new float[2048];
   private static final boolean FUSED = fusesInHardware();
 
   final int first;
@@ -165,6 +166,12 @@ final class IB1Block {
     } catch (RuntimeException | LinkageError notHotSpot) {
       return false;
     }
+  }
+
+  /** Returns the next row whose mark is not zero. Java vectorises this, but no search loop of ours. */
+  int next(float[] marks, int from) {
+    int skipped = Arrays.mismatch(marks, from, size, ZEROS, from, size);
+    return skipped < 0 ? size : from + skipped;
   }
 
   /** Adds 1 for each row whose label differs. A missing one differs from all, even another. */

@@ -12,7 +12,6 @@ import java.util.Arrays;
 final class IB1Lists {
   private static final int BLOCK = 768;
   private static final int TILE = 64;
-  private static final float[] ZEROS = new float[BLOCK];
 
   private final double[][] rows;
   private final int[] numeric;
@@ -110,7 +109,7 @@ final class IB1Lists {
   private void sift(int row, float base, IB1Block block, float[] sums, boolean bothWays) {
     System.arraycopy(worst, block.first, shortfalls, 0, block.size);
     findShortfalls(sums, base, worst[row], shortfalls, block.size);
-    for (int i = next(0, block.size); i < block.size; i = next(i + 1, block.size)) {
+    for (int i = block.next(shortfalls, 0); i < block.size; i = block.next(shortfalls, i + 1)) {
       float bound = Math.max(0, sums[i] + base);
       offer(row, block.first + i, bound);
       if (bothWays) {
@@ -125,12 +124,6 @@ final class IB1Lists {
       float margin = sums[i] + base - Math.max(limit, limits[i]);
       limits[i] = Math.abs(margin) - margin;
     }
-  }
-
-  /** Java vectorises no search loop of ours, but it does this one. */
-  private int next(int from, int to) {
-    int skipped = Arrays.mismatch(shortfalls, from, to, ZEROS, from, to);
-    return skipped < 0 ? to : from + skipped;
   }
 
   private void offer(int row, int neighbour, float bound) {

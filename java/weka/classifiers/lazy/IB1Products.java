@@ -17,7 +17,7 @@ public final class IB1Products implements AutoCloseable {
   }
 
   /** Below these, the copies and the call cost more than BLAS saves. */
-  private static final int FEWEST_COLUMNS = 48;
+  private static final int FEWEST_COLUMNS = 24;
   private static final int FEWEST_QUERIES = 16;
   private static final int FEWEST_PRODUCTS = 1 << 22;
 
@@ -37,7 +37,7 @@ public final class IB1Products implements AutoCloseable {
   private final float[] line;
   private int rows;
 
-  /** Lends a multiplier to every FastIB1, or withdraws it if null; returns the one before. */
+  /** Lends a multiplier to every search, or withdraws it if null; returns the one before. */
   public static Multiplier lend(Multiplier multiplier) {
     Multiplier before = lent;
     lent = multiplier;

@@ -31,6 +31,7 @@ final class IB1Scan {
 
   private static final int CENTRE_SAMPLE = 15;
   private static final int SHORTLIST = 30;
+  private static final int UNMARKED = 128;
 
   /** One query's coefficients, and the rows that may yet prove nearest to it. */
   private final class Screen {
@@ -149,17 +150,27 @@ final class IB1Scan {
     /** Lists the rows whose sums leave them a chance. */
     void sift(IB1Block block, float[] sums, float[] start) {
       float limit = limit();
-      for (int i = next(sums, 0, block.size, limit); i < block.size;
-          i = next(sums, i + 1, block.size, limit)) {
-        if (listed == shortlist.length) {
-          makeRoom();
-        }
-        query.noteContender(block.first + i);
-        shortlist[listed] = block.first + i;
-        lowerBounds[listed++] = sums[i] + below;
-        tighten(sums[i] + above + spread * start[i]);
-        limit = limit();
+      // The first rows bring the limit down, so that few of the others are marked.
+      int unmarked = block.first == 0 ? Math.min(block.size, UNMARKED * query.k) : 0;
+      for (int i = 0; i < unmarked; i++) {
+        limit = sums[i] > limit ? limit : list(block.first + i, sums[i], start[i]);
       }
+      mark(sums, Math.nextUp(limit), marks, block.size);
+      for (int i = block.next(marks, unmarked); i < block.size; i = block.next(marks, i + 1)) {
+        limit = sums[i] > limit ? limit : list(block.first + i, sums[i], start[i]);
+      }
+    }
+
+    /** Returns the limit on the sums of later rows. */
+    private float list(int row, float sum, float start) {
+      if (listed == shortlist.length) {
+        makeRoom();
+      }
+      query.noteContender(row);
+      shortlist[listed] = row;
+      lowerBounds[listed++] = sum + below;
+      tighten(sum + above + spread * start);
+      return limit();
     }
 
     private void tighten(double upperBound) {
@@ -223,6 +234,7 @@ final class IB1Scan {
   private long reweighings;
 
   private final float[][] sums = new float[TILE][];
+  private final float[] marks = new float[BLOCK];
 
   IB1Scan(double[][] rows, int[] numeric, int[] nominal, double[] span) {
     this.rows = rows;
@@ -324,13 +336,12 @@ final class IB1Scan {
     return sums[t];
   }
 
-  private static int next(float[] sums, int from, int to, float limit) {
-    for (int i = from; i < to; i++) {
-      if (!(sums[i] > limit)) { // One branch, where <= takes a second for NaN.
-        return i;
-      }
+  /** Gives a row the mark zero, unless its sum is under the limit. */
+  private static void mark(float[] sums, float limit, float[] marks, int count) {
+    for (int i = 0; i < count; i++) {
+      float margin = sums[i] - limit;
+      marks[i] = Math.abs(margin) - margin;
     }
-    return to;
   }
 
   private static double square(double value) {

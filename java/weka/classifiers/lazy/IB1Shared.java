@@ -42,6 +42,12 @@ public final class IB1Shared {
   private static final int LIST_FOR_IBK = 32;
   private static final int LONGEST_LIST = 256;
 
+  /**
+   * An ensemble's members train on the same rows of different tables, so the last answer of
+   * {@link #numbersOf} is a good guess at the next, and checking it is quicker than looking up.
+   */
+  private static volatile int[] lastNumbers = {};
+
   private final Instances table;
   private final int folds;
 
@@ -119,6 +125,18 @@ public final class IB1Shared {
     return whole.tame;
   }
 
+  /** Returns each row's number in the table, or -1. */
+  private int[] numbersOf(List<double[]> training) {
+    int[] guesses = lastNumbers;
+    int[] found = new int[training.size()];
+    for (int i = 0; i < found.length; i++) {
+      int guess = i < guesses.length ? guesses[i] : -1;
+      boolean right = guess >= 0 && guess < rows.length && rows[guess] == training.get(i);
+      found[i] = right ? guess : numbers.getOrDefault(training.get(i), -1);
+    }
+    return lastNumbers = found;
+  }
+
   private synchronized IB1Tree tree() {
     return tree != null ? tree : (tree = new IB1Tree(rows, numeric, span, true));
   }
@@ -171,9 +189,10 @@ public final class IB1Shared {
       }
       int[] positions = new int[rows.length];
       Arrays.fill(positions, -1);
+      int[] numbered = numbersOf(training);
       for (int position = training.size() - 1; position >= 0; position--) {
-        Integer number = numbers.get(training.get(position));
-        if (number == null || own.rules.keepsTies && positions[number] >= 0) {
+        int number = numbered[position];
+        if (number < 0 || own.rules.keepsTies && positions[number] >= 0) {
           return null;
         }
         positions[number] = position;

@@ -12,14 +12,16 @@ import weka.core.Instances;
 public class FastNNSearch extends LinearNNSearch {
   private static final long serialVersionUID = 1L;
 
+  /** Whether it stands in for a LinearNNSearch during training, and must not outlast that. */
+  private boolean onLoan;
+
   /** Null where WEKA's own search is used. */
   private transient IBkSearch search;
   private transient boolean prepared;
 
   /** Returns a search to use in place of a trained one, or null if it would be no quicker. */
   public static FastNNSearch inPlaceOf(NearestNeighbourSearch stock) {
-    if (stock.getClass() != LinearNNSearch.class || stock.getInstances() == null
-        || !covers((LinearNNSearch) stock)) {
+    if (!canReplace(stock) || stock.getInstances() == null) {
       return null;
     }
     FastNNSearch fast = new FastNNSearch();
@@ -33,6 +35,28 @@ public class FastNNSearch extends LinearNNSearch {
       fast.m_DistanceFunction.setInstances(fast.search.extremes());
     }
     return fast;
+  }
+
+  /** Returns a search to use in place of an untrained one, or that one if it would be no quicker. */
+  public static NearestNeighbourSearch onLoan(NearestNeighbourSearch stock) {
+    FastNNSearch fast = new FastNNSearch();
+    fast.onLoan = true;
+    return canReplace(stock) ? fast : stock;
+  }
+
+  /** Returns the LinearNNSearch that a search on loan stands for, and any other search itself. */
+  public static NearestNeighbourSearch returned(NearestNeighbourSearch used) throws Exception {
+    if (!(used instanceof FastNNSearch && ((FastNNSearch) used).onLoan)) {
+      return used;
+    }
+    LinearNNSearch stock = new LinearNNSearch();
+    stock.setInstances(used.getInstances());
+    stock.setDistanceFunction(used.getDistanceFunction()); // With the ranges as they now are.
+    return stock;
+  }
+
+  private static boolean canReplace(NearestNeighbourSearch search) {
+    return search.getClass() == LinearNNSearch.class && covers((LinearNNSearch) search);
   }
 
   private static boolean covers(LinearNNSearch search) {
