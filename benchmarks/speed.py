@@ -3,8 +3,8 @@
     python benchmarks/speed.py DATA_FOLDER
 
 Each figure is for the paper's ten runs of 10 folds, warm, on one thread, and includes Java's
-compiler and collector. Where the runs share no work, one is timed and counted ten times. WEKA's is
-extrapolated from the first fold and a sample of its test rows.
+compiler and collector. Where the runs share no work, one is timed and counted ten times.
+scikit-learn's is extrapolated from two folds, and WEKA's from one and a sample of its test rows.
 """
 
 import time
@@ -26,7 +26,9 @@ from wekarp.papers.schclar_rokach import PAPER
 
 RUNS = FOLDS = 10
 RUNS_SHARE_WORK = "bagged", "IB1"
-SAMPLED_ROWS = 100
+# WEKA's sample is as many test rows as meet this many training values, which takes it a moment.
+SAMPLED_VALUES = 10_000_000
+FEWEST_SAMPLED = 5
 OURS = {
     "projection": "RandomProjectionEnsemble",
     "bagged": "Bagging -W IB1",
@@ -44,45 +46,58 @@ cpu_seconds = partial(seconds, clock=time.process_time)
 
 
 def time_wekarp(scheme, data):
-    wekarp.compare(OURS[scheme], data, runs=1, split=90)  # So that Java has compiled its loops.
     runs = RUNS if scheme in RUNS_SHARE_WORK else 1
     return cpu_seconds(wekarp.compare, OURS[scheme], data, runs=runs, reseed=True) / runs
 
 
-def time_weka(scheme, data):
-    train, test = next(wekarp.WekaKFold(FOLDS).split(data.X, data.y))
-    sample = test[np.linspace(0, len(test) - 1, min(len(test), SAMPLED_ROWS)).astype(int)]
-    classifier = new_classifier(STOCK[scheme])
-    training = cpu_seconds(classifier.buildClassifier, data.table.take(train).instances())
-    testing = cpu_seconds(classifier.distributionsForInstances, data.table.take(sample).instances())
-    return FOLDS * (training + testing * len(test) / len(sample))
-
-
-def time_in_java(scheme, data):
-    """Time a classifier alone, training and predicting in every fold."""
-    total = 0
-    for rows in wekarp.WekaKFold(FOLDS).split(data.X, data.y):
-        train, test = (data.table.take(part).instances() for part in rows)
-        classifier = new_classifier(scheme)
-        total += cpu_seconds(classifier.buildClassifier, train)
-        total += cpu_seconds(classifier.distributionsForInstances, test)
-    return total
-
-
-def time_sklearn(scheme, data):
+def arrays(data):
     X, y = data.X.to_numpy(), data.y.cat.codes.to_numpy()
+    return X, y, list(wekarp.WekaKFold(FOLDS).split(X, data.y))
+
+
+def weka_fold(scheme, data, queries=None):
+    """Time stock WEKA on the first fold: training, and its test rows or as many queries."""
+    train, test = next(wekarp.WekaKFold(FOLDS).split(data.X, data.y))
+    count = min(len(test), max(FEWEST_SAMPLED, SAMPLED_VALUES // data.X.size))
+    sample = test[np.linspace(0, len(test) - 1, count).astype(int)]
+    classifier = new_classifier(scheme)
+    training = cpu_seconds(classifier.buildClassifier, data.table.take(train).instances())
+    # IBk finds its ranges at the first query, which must not be counted for every sample.
+    training += cpu_seconds(classifier.distributionsForInstances, rows_of(data, sample[:1]))
+    testing = cpu_seconds(classifier.distributionsForInstances, rows_of(data, sample))
+    return training + testing * ((queries or len(test)) - 1) / count
+
+
+def rows_of(data, positions):
+    return data.table.take(positions).instances()
+
+
+def time_weka(scheme, data):
+    return FOLDS * weka_fold(STOCK[scheme], data)
+
+
+def sklearn_model(scheme, data):
     nearest = MinMaxScaler(), KNeighborsClassifier(1)
-    projected = make_pipeline(GaussianRandomProjection(max(1, X.shape[1] // 2)), *nearest)
+    projected = make_pipeline(GaussianRandomProjection(max(1, data.X.shape[1] // 2)), *nearest)
     plain = make_pipeline(*nearest)
     bag = partial(BaggingClassifier, n_estimators=10, random_state=1)
-    model = {
+    return {
         "projection": bag(projected, bootstrap=False),
         "bagged": bag(plain),
         "subspace": bag(plain, bootstrap=False, max_features=0.5),
         "IB1": plain,
     }[scheme]
-    folds = list(wekarp.WekaKFold(FOLDS).split(X, data.y))
-    return cpu_seconds(cross_val_score, model, X, y, cv=folds, error_score="raise")
+
+
+def sklearn_run(model, data, timed=FOLDS):
+    """Return the time of one run, from its first folds."""
+    X, y, folds = arrays(data)
+    spent = cpu_seconds(cross_val_score, model, X, y, cv=folds[:timed], error_score="raise")
+    return spent * FOLDS / timed
+
+
+def time_sklearn(scheme, data):
+    return sklearn_run(sklearn_model(scheme, data), data, timed=2)
 
 
 TIMERS = {"wekarp": time_wekarp, "WEKA": time_weka, "scikit-learn": time_sklearn}
@@ -111,7 +126,7 @@ def main():
     parser.add_argument("--against", nargs="*", choices=list(TIMERS)[1:], default=list(TIMERS)[1:])
     options = parser.parse_args()
     sides = ["wekarp", *options.against]
-    for stem in "ionosphere", "segment", "musk1":
+    for stem in "ionosphere", "segment", "musk1", "waveform-21":
         measure(wekarp.load(data_file(options.folder, stem)), sides)
     print(f"Seconds for {' / '.join(OURS)}\n")
     print_heading("Data set", *sides, *(f"{side} ÷ wekarp" for side in sides[1:]))
@@ -123,12 +138,6 @@ def main():
     print("\nIn all:", ", ".join(map("{} {:,.1f} s".format, sides, total.sum(axis=1))))
     ratios = np.median([own.sum(axis=1)[1:] / own[0].sum() for own in times.values()], axis=0)
     print("The median file:", ", ".join(map("{} {:.1f} times".format, sides[1:], ratios)))
-    if "musk2" in times and "WEKA" in sides:
-        musk2 = wekarp.load(data_file(options.folder, "musk2"))
-        ours, theirs = (time_in_java(scheme, musk2) for scheme in ("IB1", "IBk"))
-        print(
-            f"musk2, 10 folds: FastIB1 {ours:.2f} s, IBk {theirs:.2f} s, {theirs / ours:.1f} times"
-        )
 
 
 if __name__ == "__main__":
