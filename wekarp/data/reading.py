@@ -61,7 +61,7 @@ class Reading:
                 words.append(f"--{'' if value else 'no-'}{name}")
                 continue
             for each in [value] if isinstance(value, str | Integral) else value:
-                text = {-1: "last"}.get(each, each + 1) if isinstance(each, int) else each
+                text = {-1: "last"}.get(each, each + 1) if isinstance(each, Integral) else each
                 words += ["--class" if name == "target" else f"--{name}", str(text)]
         return shlex.join(words)
 

@@ -209,8 +209,8 @@ class RandomOracleRegressor(Regressor, _Oracles):
 
     Examples
     --------
-    >>> X = [[0, 0], [1, 0], [0, 1], [9, 9], [8, 9], [9, 8]]
-    >>> RandomOracleRegressor("IBk").fit(X, [1.0, 1.0, 1.0, 7.5, 7.5, 7.5]).predict([[8, 8]])
+    >>> X, y = [[n, n % 7] for n in range(100)], [1.0] * 50 + [7.5] * 50
+    >>> RandomOracleRegressor("IBk").fit(X, y).predict([[80, 3]])
     array([7.5])
     """
 

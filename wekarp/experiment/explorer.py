@@ -138,7 +138,7 @@ def evaluate_saved(path: Any, data: Any, cost: Any, reading: dict[str, Any]) -> 
     from wekarp.models import read_model  # It brings in scikit-learn.
 
     stored = read_model(path)
-    model, cells = stored.estimator, Reading.of(**reading).over(stored.reading)
+    model, cells = stored.estimator, stored.reading_for(data, reading)
     test = as_test_table(data, model.header_, cells, getattr(model, "ranges_", None))
     header, mode = model.header_, mode_of_test_set(test.target)
     found = interruptible(partial(answers, model, test))

@@ -1,6 +1,5 @@
 """Classifiers of tables that run in the JVM."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, Self
@@ -31,7 +30,6 @@ _UNSUITABLE = (
     "weka.core.NoSupportForMissingValuesException",
     "weka.core.WekaException",
 )
-READS_WORDS = re.compile("NaiveBayesMultinomialText|SGDText|StringToWordVector")
 
 
 @contextmanager

@@ -13,10 +13,12 @@ from wekarp.data.memory import frames
 from wekarp.data.table import Table
 from wekarp.errors import SchemeError
 from wekarp.jvm import interruptible
-from wekarp.jvm.filters import FittedFilter, changes_rows
+from wekarp.jvm.filters import FittedFilter, changes_rows, full_filter
 from wekarp.jvm.instances import Instances
-from wekarp.learners.in_java import READS_WORDS, unsuitable_data
+from wekarp.learners.in_java import unsuitable_data
 from wekarp.learners.inputs import checked_column, checked_features, is_continuous
+from wekarp.schemes.tree import parse
+from wekarp.schemes.walks import reads_words
 
 
 class WekaFilter(TransformerMixin, BaseEstimator):  # type: ignore[misc]
@@ -55,7 +57,7 @@ class WekaFilter(TransformerMixin, BaseEstimator):  # type: ignore[misc]
             raise SchemeError(f"scheme of WekaFilter must be a string; got {self.scheme!r}.")
         features, has_class = self._checked(X), y is not None
         target = checked_column(y if has_class else np.zeros(features.shape[0], int), self)
-        reads_text = bool(READS_WORDS.search(self.scheme))
+        reads_text = reads_words(parse(full_filter(self.scheme)))
         if reads_text:  # Each word becomes a column, so the class needs a name that is no word.
             target = target.rename(" the class ")
         table = table_for_fit(

@@ -135,7 +135,7 @@ def result_files(path: Path) -> tuple[Path, Path | None]:
 def read_results(path: Path, encoding: str | None = None, errors: str = "strict") -> Results:
     """Read one of our folders, which are UTF-8, or one of the Experimenter's files."""
     rows, recipe_file = result_files(path)
-    saved = _read_recipe(recipe_file) if recipe_file else None
+    saved = read_recipe(recipe_file) if recipe_file else None
     if path.is_dir() and not rows.exists():
         raise DataError(
             f"{path} has no {RESULTS_FILE}. If an experiment there was interrupted, run the same "
@@ -175,7 +175,7 @@ def read_results(path: Path, encoding: str | None = None, errors: str = "strict"
     return results
 
 
-def _read_recipe(path: Path) -> Results:
+def read_recipe(path: Path) -> Results:
     """Return what experiment.json says, as results without rows."""
     try:
         recipe = json.loads(path.read_text(encoding="utf-8-sig"))

@@ -64,7 +64,7 @@ class SchemeRecipe:
         # These are left out while empty, so that the recipes of older folds stay the same.
         others = {
             "answers": {x.name: x.answers for x in entries if x and x.answers > 1},
-            "files": [_file_hash(x) for x in _named_files(self._trees, table.header.relation)],
+            "files": [file_hash(x) for x in _named_files(self._trees, table.header.relation)],
             "inner_seeds": protocol.reseed and self._has_inner_seeds(),
             "metadata": has_metadata and not self.is_built_in and _groups_hash(table),
         }
@@ -95,7 +95,7 @@ def _named_files(scheme: list[Node], relation: str) -> Iterator[Path]:
             yield path
 
 
-def _file_hash(path: Path | None) -> str | None:
+def file_hash(path: Path | None) -> str | None:
     if path is None or not path.is_file():
         return None
     with path.open("rb") as file:
@@ -147,7 +147,7 @@ def describe_data(name: str, dataset: Dataset) -> dict[str, Any]:
         "name": name,
         "relation": table.header.relation,
         "file": None if path is None else as_text(str(path)),
-        "sha256": _file_hash(path),
+        "sha256": file_hash(path),
         "content": content_hash(table),
         "rows": len(table),
         "features": len(table.header.features),

@@ -19,8 +19,8 @@ from wekarp.jvm import versions
 from wekarp.jvm.folds import Partition
 from wekarp.learners.strings import as_learner
 from wekarp.results import Results
-from wekarp.results.folder import _read_recipe
-from wekarp.running.recipes import _file_hash, content_hash
+from wekarp.results.folder import read_recipe
+from wekarp.running.recipes import content_hash, file_hash
 from wekarp.splits.plan import Plan
 from wekarp.splits.protocol import Protocol
 from wekarp.splits.splitters import RepeatedGroups, digest, numbered
@@ -38,7 +38,7 @@ _PRESPLIT, _TEST_SET = "the files' own training and test sets", "a fixed test se
 
 def read_rerun(path: Path, folders: Sequence[Path], flags: Mapping[str, Any]) -> Setup:
     """Return the same experiment again. `flags` are keywords of `compare` that the user adds."""
-    saved = _read_recipe(path)
+    saved = read_recipe(path)
     homes = [Path(), path.resolve().parent.parent, path.parent]
     try:
         if "protocol" not in saved.recipe or not all("content" in x for x in _entries(saved)):
@@ -151,7 +151,7 @@ def _file_of(entry: Entry, homes: Sequence[Path], folders: Sequence[Path]) -> Pa
         raise DataError(f"its data set {entry['name']} came from Python, and not from a file")
     named = (file for x in folders for file in (data_files(x) if x.is_dir() else [x]))
     for files in places_of(entry["file"], homes, folders), named:
-        if same := next((x for x in files if _file_hash(x) == entry["sha256"]), None):
+        if same := next((x for x in files if file_hash(x) == entry["sha256"]), None):
             return same
     return found_file(entry["file"], homes, folders)
 
@@ -198,7 +198,7 @@ def _read(sources: list[Any], design: Mapping[str, Any]) -> list[tuple[str, list
 
 
 def _other_data(file: Path, entry: Entry, partner: object) -> DataError:
-    if _file_hash(file) != entry["sha256"]:
+    if file_hash(file) != entry["sha256"]:
         return DataError(
             f"{file} has changed since {entry['name']} was read from it: its hash is another. Name "
             "a folder that holds the original after experiment.json"
