@@ -136,13 +136,13 @@ def test_the_linear_member_is_scikit_learns(classes):
 
 def test_the_weights_minimise_the_documented_loss_and_shrink_on_few_rows():
     rng = np.random.default_rng(0)
-    y, occurs = rng.integers(3, size=2000), np.ones(3, bool)
+    y, occurs, start = rng.integers(3, size=2000), np.ones(3, bool), np.array([0.45, 0.55])
     timid = rng.dirichlet([2, 2, 2], 2000) + 0.3 * np.eye(3)[y]
     kinds = np.array([timid / 1.3, rng.dirichlet([2, 2, 2], 2000)])
     rows = table_for_fit(np.zeros((2000, 1)), y)
 
     def answer(logs):
-        weights = np.exp(logs[:2]) / np.exp(logs[:2]).sum()
+        weights = start * np.exp(logs[:2]) / (start @ np.exp(logs[:2]))
         powers = (np.tensordot(weights, kinds, 1) + 1e-4) ** np.exp(-logs[2])
         return powers / powers.sum(axis=1, keepdims=True)
 
@@ -150,8 +150,8 @@ def test_the_weights_minimise_the_documented_loss_and_shrink_on_few_rows():
         return -np.log(answer(logs)[np.arange(2000), y]).sum() + logs**2 @ [2, 2, 5]
 
     best = minimize(loss, np.zeros(3), method="Powell", tol=1e-10).x
-    weights, temperature = weights_by_log_loss(list(kinds), rows, occurs)
+    weights, temperature = weights_by_log_loss(list(kinds), start, rows, occurs)
     found = tempered(np.tensordot(weights, kinds, 1), temperature, occurs)
     np.testing.assert_allclose(found, answer(best), atol=1e-3)
-    few, _ = weights_by_log_loss(list(kinds[:, :10]), rows.take(range(10)), occurs)
-    assert 0.5 < few[0] < 0.75 < 0.9 < weights[0]
+    few, _ = weights_by_log_loss(list(kinds[:, :10]), start, rows.take(range(10)), occurs)
+    assert 0.45 < few[0] < 0.75 < 0.9 < weights[0]

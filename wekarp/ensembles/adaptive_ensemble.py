@@ -182,8 +182,8 @@ class AdaptiveProjectionEnsemble(ProjectingEnsemble, Classifier):
     def _is_for_numbers(self) -> bool:
         return False
 
-    def _instead_for_numbers(self) -> str:
-        return "RandomProjectionEnsemble -W IBk"
+    def _needs_labels(self) -> tuple[str, str]:
+        return "AdaptiveProjectionEnsemble", "RandomProjectionEnsemble -W IBk"
 
     def _chosen(self) -> dict[str, Any]:
         return {"sample_percent": self.sample_percent_}

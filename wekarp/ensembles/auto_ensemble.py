@@ -144,11 +144,13 @@ class AutoEnsemble(Ensemble, Classifier):
             seen = {UNSCALED: (whole, chosen[scored]), "standard": (scaled["standard"], scored)}
             tallies += [self._add_in_python(kind, *seen[kind.scaling]) for kind in ADDED_KINDS]
         mistakes = np.array([(x.argmax(axis=1) != rows.target[scored]).sum() for x in tallies])
+        priors = [1, *(kind.prior for kind in KINDS), *(1 for _ in ADDED_KINDS)]
+        weights = weights_by_mistakes(mistakes, priors[: len(tallies)])
         self.temperature_: float | None = None
         if self.added_:
-            weights, self.temperature_ = weights_by_log_loss(tallies, rows.take(scored), occurs)
-        else:
-            weights = weights_by_mistakes(mistakes, [1, *(kind.prior for kind in KINDS)])
+            weights, self.temperature_ = weights_by_log_loss(
+                tallies, weights, rows.take(scored), occurs
+            )
         for kind, weight, wrong in zip(self.mixture_, weights, mistakes, strict=True):
             kind.update(weight=float(weight), error=int(wrong) / len(scored))
 
@@ -276,8 +278,8 @@ class AutoEnsemble(Ensemble, Classifier):
     def _is_for_numbers(self) -> bool:
         return False
 
-    def _instead_for_numbers(self) -> str:
-        return "RandomForest"
+    def _needs_labels(self) -> tuple[str, str]:
+        return "AutoEnsemble", "RandomForest"
 
     def _chosen(self) -> dict[str, Any]:
         return {f"weight of {each['kind']}": each["weight"] for each in self.mixture_}

@@ -14,7 +14,7 @@ from wekarp.steps.columns import ordered_sums
 
 # Every kind is charged this many more mistakes, so that a few rows decide little.
 _HANDICAP = 5
-# Penalties on the squared logarithms of the weights and of the temperature.
+# Penalties on the squared logarithms of each weight's change and of the temperature.
 _WEIGHT_PENALTY = 2
 _TEMPERATURE_PENALTY = 5
 # This is added to each probability, since a class that no member voted for is still possible.
@@ -27,11 +27,11 @@ def weights_by_mistakes(mistakes: NDArray[np.intp], priors: Sequence[float]) -> 
 
 
 def weights_by_log_loss(
-    tallies: Sequence[Floats], rows: Table, occurs: NDArray[np.bool_]
+    tallies: Sequence[Floats], start: Floats, rows: Table, occurs: NDArray[np.bool_]
 ) -> tuple[Floats, float]:
     """Return the weights and the temperature that give these rows the least penalised log loss.
 
-    The penalty does not grow with the rows, so on few of them the weights stay nearly equal.
+    The penalty does not grow with the rows, so on few of them the weights stay near `start`.
     """
     shares = np.array([normalised(tally)[:, occurs] for tally in tallies])
     actual = rows.target[:, None] == np.flatnonzero(occurs)
@@ -39,18 +39,18 @@ def weights_by_log_loss(
     penalties = np.array([*[_WEIGHT_PENALTY] * len(shares), _TEMPERATURE_PENALTY])
 
     def loss_and_gradient(logs: Floats) -> tuple[float, Floats]:
-        weights, power = softmax(logs[:-1]), np.exp(logs[-1])
+        weights, power = softmax(np.log(start) + logs[:-1]), np.exp(logs[-1])
         # Unlike BLAS, einsum adds in the same order on any number of threads.
         mixed = np.einsum("k,krc->rc", weights, shares) + _FLOOR
-        tempered = log_softmax(power * np.log(mixed), axis=1)
-        excess = power * row_weights * (np.exp(tempered) - actual)
+        logged = log_softmax(power * np.log(mixed), axis=1)
+        excess = power * row_weights * (np.exp(logged) - actual)
         by_weight = np.einsum("krc,rc->k", shares, excess / mixed)
         by_log = weights * (by_weight - (weights * by_weight).sum())
-        loss = (penalties * logs**2).sum() - (row_weights * tempered)[actual].sum()
+        loss = (penalties * logs**2).sum() - (row_weights * logged)[actual].sum()
         return loss, np.append(by_log, (excess * np.log(mixed)).sum()) + 2 * penalties * logs
 
     logs = minimize(loss_and_gradient, np.zeros(len(penalties)), jac=True, method="L-BFGS-B").x
-    return softmax(logs[:-1]), float(np.exp(-logs[-1]))
+    return softmax(np.log(start) + logs[:-1]), float(np.exp(-logs[-1]))
 
 
 def tempered(shares: Floats, temperature: float, occurs: NDArray[np.bool_]) -> Floats:
