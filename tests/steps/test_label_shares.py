@@ -4,6 +4,7 @@ import pytest
 
 import wekarp
 from wekarp.data import table_for_fit
+from wekarp.running import recipes
 from wekarp.steps.label_shares import LabelShares
 
 
@@ -51,3 +52,18 @@ def test_the_ensembles_learn_from_many_labels_in_one_column_each(scheme, tmp_pat
     wekarp.save_model(model, tmp_path / "m.wekarp")
     loaded = wekarp.load_model(tmp_path / "m.wekarp")
     assert (loaded.predict_proba(X[2500:]) == model.predict_proba(X[2500:])).all()
+
+
+def test_only_the_adaptive_folds_that_it_changes_are_retired(tmp_path, monkeypatch):
+    y, folds = np.arange(1500) % 2, {"runs": 1, "folds": 2, "output": tmp_path}
+    data = {str(n): wekarp.Dataset(coded(np.arange(1500) % 7, n), y) for n in (7, 3000)}
+    schemes = {"adaptive": "AdaptiveProjectionEnsemble -I 1 -C 1", "other": "NaiveBayes"}
+
+    def times():
+        frame = wekarp.compare(schemes, data, **folds).to_frame()
+        return frame.groupby(["scheme", "dataset"])["Elapsed_Time_training"].sum()
+
+    with monkeypatch.context() as before:
+        before.setattr(recipes, "crowded_columns", lambda outline: [])
+        stored = times()
+    assert stored.index[stored != times()].tolist() == [("adaptive", "3000")]

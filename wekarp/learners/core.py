@@ -86,8 +86,7 @@ class TableLearner:
 
     def _needs_labels(self) -> tuple[str, str] | None:
         """If a part of it cannot learn a numeric class, name that part and what to use instead."""
-        instead = getattr(self, "_instead_for_numbers", None)
-        return instead and (type(self).__name__, instead())
+        return None
 
     def _chosen(self) -> dict[str, Any]:
         """Return what the fit has chosen, such as features or parameters, as plain values."""

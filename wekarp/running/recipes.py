@@ -28,10 +28,11 @@ from wekarp.learners.core import (
 from wekarp.learners.provenance import provenance
 from wekarp.learners.walks import libraries, trees
 from wekarp.running.scorers import Scorers
-from wekarp.schemes.registry import entry_called
+from wekarp.schemes.registry import ENTRIES, entry_called
 from wekarp.schemes.tree import Node
 from wekarp.schemes.walks import named_paths
 from wekarp.splits.protocol import Protocol
+from wekarp.steps.label_shares import crowded_columns
 
 Recipe = dict[str, Any]
 
@@ -59,13 +60,15 @@ class SchemeRecipe:
         design = {
             k: v for k, v in protocol.record().items() if k not in ("runs", "design", "caveat")
         }
-        entries = (entry_called(node.name) for tree in self._trees for node in tree.walk())
+        entries = [entry_called(node.name) for tree in self._trees for node in tree.walk()]
+        is_adaptive = ENTRIES["AdaptiveProjectionEnsemble"] in entries
         has_metadata = table.groups is not None or (table.weights != 1).any()
         # These are left out while empty, so that the recipes of older folds stay the same.
         others = {
             "answers": {x.name: x.answers for x in entries if x and x.answers > 1},
             "files": [file_hash(x) for x in _named_files(self._trees, table.header.relation)],
             "inner_seeds": protocol.reseed and self._has_inner_seeds(),
+            "label_shares": is_adaptive and crowded_columns(table.outline),
             "metadata": has_metadata and not self.is_built_in and _groups_hash(table),
         }
         return {

@@ -34,7 +34,7 @@ class LabelShares:
 
         A training row gets its shares from other rows, or a rare label would give its class away.
         """
-        columns = _crowded(rows.outline)
+        columns = crowded_columns(rows.outline)
         if not columns:
             return cls(), rows
         classes = np.eye(len(rows.header.classes))[rows.target.astype(np.intp), 1:]
@@ -64,11 +64,12 @@ class LabelShares:
 
 def outline_with_shares(outline: Outline) -> Outline:
     """Return the outline that `LabelShares` would leave."""
-    columns = _crowded(outline)
+    columns = crowded_columns(outline)
     return outline._replace(header=_header(outline.header, columns)) if columns else outline
 
 
-def _crowded(outline: Outline) -> list[int]:
+def crowded_columns(outline: Outline) -> list[int]:
+    """Return the columns that `LabelShares` replaces."""
     most = max(_MOST_LABELS, _MOST_VALUES // max(outline.rows, 1), len(outline.header.classes))
     return [column for column, count in enumerate(outline.header.label_counts) if count > most]
 
