@@ -92,7 +92,8 @@ Metric = Annotated[
     typer.Option(
         metavar="NAME",
         help="One of the Experimenter's measures; or f1, balanced_accuracy, gmean, mcc, f1_macro, "
-        "precision_macro, recall_macro or auc_macro.  [default: Percent_correct]",
+        "precision_macro, recall_macro, auc_macro, log_loss, brier, ece or average_precision.  "
+        "[default: Percent_correct, or RMSE for a numeric class]",
     ),
 ]
 Positive = Annotated[
@@ -104,5 +105,5 @@ Positive = Annotated[
     ),
 ]
 Pooled = Annotated[
-    bool, typer.Option("--pooled", help="Measure each run's whole confusion matrix, not each fold.")
+    bool, typer.Option("--pooled", help="Measure each run's test rows together, not fold by fold.")
 ]

@@ -13,7 +13,7 @@ PARTLY_FAILED = 1
 
 
 def _marked(folder: Path | None) -> Path | None:
-    """From now on, whatever stops the command, the folder's old results cannot pass for new."""
+    """Mark the folder as unfinished while the flags are parsed, before any can be refused."""
     if folder is not None:
         from wekarp.results.folder import mark_unfinished
 

@@ -168,7 +168,7 @@ def _recorded(call: dict[str, Any]) -> dict[str, Any]:
 
 
 def _flattened(schemes: Any) -> Named:
-    """A list may hold dicts, such as sweeps, among its schemes."""
+    """Return each label and scheme. A list of schemes may hold dicts, such as sweeps."""
     return [
         each
         for label, scheme in named_things(schemes)

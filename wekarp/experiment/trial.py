@@ -35,7 +35,7 @@ from wekarp.steps.sharing import SharedWork
 
 @dataclass
 class Trial:
-    """The folds are a `test` table's, or those `given`, or else WEKA's for the protocol."""
+    """An evaluation to be run: on a `test` table, on `given` folds, or else on WEKA's folds."""
 
     learner: TableLearner
     table: Table
@@ -87,7 +87,7 @@ class Trial:
 
     @cached_property
     def losses(self) -> Floats:
-        """What shuffling each feature costs: features by the repeats in all folds."""
+        """The loss from each shuffle (a column) of each feature (a row)."""
         if max(len(part.test) for part in self._partitions()) <= TINY_ROWS:
             raise DataError("Test sets of a row or two cannot be shuffled. Use fewer folds.")
         folds = (self._run(self.learner, part) for part in self._partitions())
@@ -105,7 +105,7 @@ class Trial:
         return iter(self.given) if self.given else partitions(self.protocol, self.table, self.seed)
 
     def _mode(self) -> Mode:
-        """Word the test mode, or refuse one that the data does not allow."""
+        """Describe the test mode as the Explorer does, or refuse one that the data does not allow."""
         protocol, header = self.protocol, self.table.header
         if self.test is not None:
             return mode_of_test_set(self.test.target)

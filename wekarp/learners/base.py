@@ -41,7 +41,7 @@ _OF_ALL = ("header", "class_counts", "labels", "has_names")
 
 
 class Learner(TableLearner, BaseEstimator):  # type: ignore[misc]
-    """A `TableLearner` with scikit-learn's face for users."""
+    """A `TableLearner` that has scikit-learn's `fit` and `predict`."""
 
     def fit(self, X: Any, y: Any, sample_weight: ArrayLike | None = None) -> Self:
         """Learn from the rows that have a class.
@@ -140,7 +140,7 @@ class Learner(TableLearner, BaseEstimator):  # type: ignore[misc]
             self.labels_ = np.array(state["labels"], dtype=object)
 
     def __dir__(self) -> list[str]:
-        """Leave out the learnt attributes that are wekarp's own business."""
+        """Hide the learnt attributes that the class's documentation does not name."""
         docs = "".join(kind.__doc__ or "" for kind in type(self).__mro__)
         is_ours = type(self).__module__.startswith("wekarp.")
         unnamed = {name for name in vars(self) if name.endswith("_") and f"{name} :" not in docs}
@@ -152,14 +152,14 @@ class Learner(TableLearner, BaseEstimator):  # type: ignore[misc]
 
 
 class Regressor(RegressorMixin, Learner):  # type: ignore[misc]
-    """A learner of numbers."""
+    """A learner for a numeric class."""
 
     def _is_for_numbers(self) -> bool:
         return True
 
 
 class Classifier(ClassifierMixin, Learner):  # type: ignore[misc]
-    """A learner of labels. One that is built on a regressor, or on a numeric class, acts as one."""
+    """A learner of labels. It acts as a regressor if its base is one, or its class is numeric."""
 
     def _has_labels(self) -> bool:
         return not (self.header_.is_numeric if "header_" in vars(self) else self._is_for_numbers())
@@ -201,7 +201,7 @@ class Classifier(ClassifierMixin, Learner):  # type: ignore[misc]
 
 
 def with_parameter(model: Any, path: str, value: Any) -> Any:
-    """Set a parameter in place. For a WEKA flag that it lacks, return a model that has it."""
+    """Set a parameter in place. A WEKA flag with no parameter gives a `WekaClassifier` instead."""
     try:
         return model.set_params(**{path: value})
     except UnknownParameterError:

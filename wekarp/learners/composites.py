@@ -1,4 +1,4 @@
-"""Reaching into scikit-learn's pipelines and searches, with metadata and for what they chose."""
+"""Passing weights and groups into scikit-learn's pipelines and searches, and reading choices."""
 
 import warnings
 from contextlib import suppress
@@ -43,7 +43,7 @@ def fit_with(
 
 
 def _requested(model: Any, given: dict[str, Any]) -> dict[str, Any]:
-    """Have each part ask for what it can use, unless the user has decided. Return what is asked."""
+    """Make each part request the metadata that it can use, and return what is requested."""
     for part in _estimators(model):
         for method in "fit", "score":
             if setter := getattr(part, f"set_{method}_request", None):
@@ -82,7 +82,7 @@ def _warn_of_lost_weights(model: Any, weights: Any, taken: bool, is_routed: bool
 
 
 def choices_in(model: Any, names: list[str] | None) -> dict[str, Any]:
-    """Return a search's best parameters and a selector's features, which had these names."""
+    """Return a search's best parameters and a selector's features. `names` are the columns'."""
     if isinstance(model, TableLearner):
         return chosen(model)
     found = {k: as_plain(v) for k, v in getattr(model, "best_params_", {}).items()}

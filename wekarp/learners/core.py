@@ -101,7 +101,7 @@ class TableLearner:
         return False
 
     def _foreign_code(self) -> str | None:
-        """Describe a part of it, leaving its base aside, that no configuration string can hold."""
+        """Describe a parameter, other than the base, that no configuration string can hold."""
         for option in self._options:
             if is_plug_in(part := getattr(self, option.name)):
                 name = getattr(part, "__name__", type(part).__name__)
@@ -156,13 +156,9 @@ def check_data(learner: TableLearner, outline: Outline) -> None:
     for option in learner._options:
         option.warn(getattr(learner, option.name), type(learner).__name__)
     for option in idle_options(learner):
-        if (
-            getattr(learner, option.name)
-            != signature(entry_of(learner).kind).parameters[option.name].default
-        ):
-            message = (
-                f"{option.name} ({option.flag}) has no effect while {option.overridden_by} is set."
-            )
+        name, defaults = option.name, signature(entry_of(learner).kind).parameters
+        if getattr(learner, name) != defaults[name].default:
+            message = f"{name} ({option.flag}) has no effect while {option.overridden_by} is set."
             warnings.warn(message, WekarpWarning, stacklevel=2)
     learner._check_data(outline)
     if learner._reads_words() and all(a.kind != "string" for a in outline.header.features):
@@ -240,7 +236,7 @@ def with_bases(learner: TableLearner | None) -> Iterator[TableLearner]:
 
 
 def unfitted_copy(learner: Kind, **changed: Any) -> Kind:
-    """It may share a base with the original, since a base is never fitted itself."""
+    """Return a copy with nothing learnt. It may share the base, which is never fitted itself."""
     copy = object.__new__(type(learner))
     copy.__dict__ = {k: v for k, v in vars(learner).items() if not k.endswith("_")} | changed
     return copy

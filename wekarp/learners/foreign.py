@@ -1,4 +1,4 @@
-"""Estimators that are not wholly ours as learners."""
+"""Other libraries' estimators, and users' subclasses of ours, wrapped as learners."""
 
 import warnings
 from typing import Any, Self

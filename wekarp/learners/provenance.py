@@ -1,4 +1,4 @@
-"""Where the code in a scheme comes from, and whether it is provably the same on another day."""
+"""Which libraries a scheme's code comes from, and whether any of it may have been edited."""
 
 import hashlib
 import io
@@ -18,7 +18,7 @@ _DEPENDENCIES = ("numpy", "pandas", "scipy", "sklearn")
 
 class Provenance(NamedTuple):
     digest: str
-    """Of every value and name in the scheme, but not of the code behind the names."""
+    """A hash of every value and name in the scheme, but not of the code behind the names."""
     libraries: dict[str, str]
     """The version of each installed package whose code it uses."""
     own_code: list[str]

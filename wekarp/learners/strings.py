@@ -46,7 +46,7 @@ def from_scheme(text: str) -> "Learner":
 
 
 def read_scheme(text: str, importer: Importer | None = None) -> "Learner":
-    """Only with an `importer` may the string, or a Python ensemble's base, be ``module:name``."""
+    """Return a string's learner. ``module:name`` is allowed only if an `importer` is given."""
     if not isinstance(text, str):
         raise SchemeError(f'A configuration string is text, such as "J48 -C 0.1"; got {text!r}.')
     if IMPORT.fullmatch((tree := parse(text)).name):
@@ -150,7 +150,7 @@ def to_scheme(estimator: Any) -> str:
 
 
 def _built(kind: Any, tree: Node, importer: Importer | None, strict: bool) -> "Learner":
-    """Read flags as parameters. Unless `strict`, pass over those that stand for none."""
+    """Make an estimator from a tree's flags. Unknown flags are skipped, unless `strict`."""
     options = {option.flag: option for option in kind._options if option.flag}
     name, has_base = kind.__name__, "estimator" in signature(kind).parameters
     parameters: dict[str, Any] = {}

@@ -31,7 +31,7 @@ def own_parts(model: Any) -> Iterator[Any]:
 
 
 def trees(model: Any) -> Iterator[Node]:
-    """Yield a tree, with full names, for each stretch of a scheme that a string can describe."""
+    """Yield a tree, with full names, for each part of a scheme that has a configuration string."""
     for part in own_parts(model):
         if isinstance(part, WekaFilter):
             yield parse(full_filter(part.scheme))
@@ -73,7 +73,7 @@ def _is_ours(model: Any) -> bool:
 
 
 def _just_below(model: Any) -> dict[str, Any]:
-    """Return a learner's base and plug-ins, or the outermost parts of ours in another's model."""
+    """Return a learner's base and plug-ins; for another library's model, our estimators in it."""
     if isinstance(model, SklearnLearner):
         return {"estimator": model.estimator}
     if _is_ours(model):

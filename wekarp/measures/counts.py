@@ -28,7 +28,7 @@ def by_class_text(actual: Floats, chosen: Floats, weights: Floats, areas: Floats
 
 @dataclass(frozen=True)
 class Counts:
-    """Of one fold, or of several together, which then have no areas."""
+    """The confusion matrix of one fold, with its areas; or that of several folds together."""
 
     matrix: Floats
     areas: Floats

@@ -13,7 +13,7 @@ REPEATS = 5
 
 
 def losses_by_shuffling(model: TableLearner, test: Table, seed: int) -> Floats:
-    """Return features by repeats: the fall in the share correct, or the rise in RMSE."""
+    """Return the fall in the share correct, or the rise in RMSE, for each feature and repeat."""
     from sklearn.inspection import permutation_importance
 
     rows = test.labelled()

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 def usual_positive(classes: Sequence[str]) -> int:
-    """Of two classes, scikit-learn takes the label 1. Otherwise it is the first, as in WEKA."""
+    """Return the positive class: the label 1 of two, as in scikit-learn, or else the first."""
     return classes.index("1") if len(classes) == 2 and "1" in classes else 0
 
 

@@ -103,7 +103,7 @@ def write_results(results: Results, folder: StrPath) -> None:
 
 
 def _stored_keys(schemes: dict[str, SchemeKey]) -> dict[str, SchemeKey]:
-    """WEKA would pool two labels for one scheme, so the later one's version names its label."""
+    """Add its label to the version of a repeated scheme, which WEKA would otherwise pool."""
     keys: dict[str, SchemeKey] = {}
     for label, key in schemes.items():
         repeated = key in keys.values()
@@ -248,7 +248,7 @@ def _without_repeats(frame: pd.DataFrame, path: Path) -> pd.DataFrame:
 
 
 def _evident_protocol(frame: pd.DataFrame) -> dict[str, Any]:
-    """As much of the protocol as the rows show."""
+    """Return as much of the protocol as the rows show."""
     runs = int(frame["run"].nunique())
     if "fold" in frame:
         return {"kind": "cross-validation", "runs": runs, "folds": int(frame["fold"].max())}

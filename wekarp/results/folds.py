@@ -1,4 +1,4 @@
-"""Questions that the stored predictions answer."""
+"""The methods of `Results` that read the stored predictions."""
 
 import json
 from collections.abc import Iterator

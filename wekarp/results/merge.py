@@ -84,10 +84,8 @@ class _Source:
 def _merge(sources: list[_Source]) -> Results:
     for one, other in combinations(sources, 2):
         _check_protocols(one, other)
-        if {OF_NUMBERS_ONLY in x.results.rows for x in (one, other) if len(x.results.rows)} == {
-            0,
-            1,
-        }:
+        kinds = {OF_NUMBERS_ONLY in x.results.rows for x in (one, other) if len(x.results.rows)}
+        if len(kinds) > 1:
             raise DataError(
                 f"Of {one.path} and {other.path}, one has a numeric class and the other labels, so "
                 "they share no measure. Report them separately."
@@ -190,7 +188,7 @@ def _name_datasets(sources: list[_Source]) -> dict[str, dict[str, Any]]:
 
 
 def _our_name(relation: str, described: dict[str, dict[str, Any]], source: _Source) -> str:
-    """The Experimenter names a data set by its relation, and we name it by its file."""
+    """Return our name for a data set, which the Experimenter names by its relation."""
     relations = {name: entry.get("relation") or name for name, entry in described.items()}
     matches = [name for name, own in relations.items() if relation in (own, escape(own))]
     if len(matches) == 1:

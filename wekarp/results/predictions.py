@@ -1,4 +1,4 @@
-"""Where an experiment's predictions lie. They are read only when they are asked for."""
+"""Where an experiment's predictions are stored. They are read only when they are asked for."""
 
 import json
 import shutil
@@ -14,7 +14,7 @@ from wekarp.splits.protocol import Cell
 
 
 class Shelf:
-    """A folder with a store. With no folder it is a temporary one, which goes when this does."""
+    """A folder with a store. If none is given, it is temporary and is deleted with this object."""
 
     def __init__(self, folder: Path | None = None, stored: bytes = b"") -> None:
         self.is_temporary = folder is None
@@ -32,7 +32,7 @@ class Shelf:
 
 
 class Place(NamedTuple):
-    """A shelf, and the digest of the recipe under which some folds lie on it."""
+    """Where one scheme's folds on one data set are stored: a folder, and a recipe's digest."""
 
     shelf: Shelf
     digest: str

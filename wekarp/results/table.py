@@ -136,7 +136,7 @@ class Results(StoredFolds):
     def measured(
         self, metric: str | None, positive: Any = None, pooled: bool = False
     ) -> tuple["Results", Measure]:
-        """Return results in which a measure's name alone stands for these choices."""
+        """Return a copy of the results that has a column for this measure, and the measure."""
         is_wekas = not any("content" in entry for entry in self.recipe.get("datasets", []))
         name = find_metric(metric, self.metrics, is_wekas)
         if self._chosen and self._chosen.name == name:

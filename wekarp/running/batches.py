@@ -133,7 +133,7 @@ def measure_cells(
 
 @contextmanager
 def _old_objects_left_alone() -> Iterator[None]:
-    """JPype starts Python's collector after each of Java's, which would visit every module."""
+    """Hide old objects from Python's collector, which JPype starts after each of Java's."""
     if gc.get_freeze_count():  # The user's program has seen to this itself.
         yield
         return

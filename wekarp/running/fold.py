@@ -43,16 +43,11 @@ def experimenter_measures(fold: Fold) -> Measures:
     """Return the Experimenter's columns for a fold, and its counts by class."""
     test, found = fold.test, fold.held_out.answers
     of_answers, areas = fold_measures(fold.train, test, found)
-    measures = {
-        "Date_time": float(datetime.now(UTC).strftime("%Y%m%d.%H%M")),
-        **of_answers,
-        **(
-            {BY_CLASS: by_class_text(test.target, found.chosen, test.weights, areas)}
-            if len(areas)
-            else {}
-        ),
-        **model_measures(getattr(fold.model, "model_", None), fold.train, test),
-    }
+    measures: Measures = {"Date_time": float(datetime.now(UTC).strftime("%Y%m%d.%H%M"))}
+    measures |= of_answers
+    if len(areas):
+        measures[BY_CLASS] = by_class_text(test.target, found.chosen, test.weights, areas)
+    measures |= model_measures(getattr(fold.model, "model_", None), fold.train, test)
     for phase, seconds in ("training", fold.training), ("testing", fold.testing):
         elapsed, cpu = seconds.tolist()
         measures[f"Elapsed_Time_{phase}"] = round(elapsed, 6)

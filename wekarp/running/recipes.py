@@ -1,4 +1,4 @@
-"""All that decides a fold's result, under which the store files it."""
+"""Recipes. A recipe lists all that decides a fold's result, and is its key in the store."""
 
 import hashlib
 import json
@@ -43,7 +43,7 @@ ANSWERS, EXTREME_ANSWERS = "0.1.0", "0.2.0"
 
 
 class SchemeRecipe:
-    """A scheme's part of a recipe. With `own_code` it has none, as that may have been edited."""
+    """A scheme's part of a recipe. `own_code` names the code that may have been edited since."""
 
     def __init__(self, learner: Learner, scorers: Scorers) -> None:
         self._key, self._trees = list(scheme_key(learner)), list(trees(learner))
@@ -56,7 +56,7 @@ class SchemeRecipe:
             self.libraries, self.own_code = self.libraries | found.libraries, found.own_code
 
     def on(self, data: dict[str, Any], table: Table, answers: str, protocol: Protocol) -> Recipe:
-        """Java's version and the number of runs decide nothing."""
+        """Return the recipe for one data set. It omits Java's version and the number of runs."""
         design = {
             k: v for k, v in protocol.record().items() if k not in ("runs", "design", "caveat")
         }
@@ -90,7 +90,7 @@ class SchemeRecipe:
 
 
 def _named_files(scheme: list[Node], relation: str) -> Iterator[Path]:
-    """In a folder, WEKA looks for a cost file that is named after the relation."""
+    """Yield the files that a scheme reads. In a folder, that is the relation's cost file."""
     for path in (path for tree in scheme for path in named_paths(tree)):
         if path.is_dir():
             yield from (x for x in sorted(path.glob("*.cost")) if x.name.startswith(relation))

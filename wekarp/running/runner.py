@@ -1,4 +1,4 @@
-"""Running an experiment: what is not yet stored is dealt to a pool, and stored as it returns."""
+"""Running an experiment: folds that are not yet stored go to a pool, and are then stored."""
 
 import queue
 import sys
@@ -136,7 +136,7 @@ class _Experiment:
         self.size = len(learners) * sum(map(len, self._cells.values()))
 
     def resume_from(self, stored: store.Store, shelf: Shelf) -> None:
-        """Take over the stored folds that are provably those that would be run, and say which."""
+        """Reuse the stored folds whose recipes are unchanged, and say how many there are."""
         self._store, keeps = stored, self._design.keeps_predictions
         answers = {name: answers_version(table) for name, table in self._tables.items()}
         reused: dict[str, int] = {}

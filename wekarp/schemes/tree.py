@@ -56,7 +56,7 @@ class Node:
         return replace(self, settings=(*self.settings[:at], *kept, *self.settings[at + 1 :]))
 
     def walk(self, into: Callable[["Node"], bool] = bool) -> Iterator["Node"]:
-        """Yield this node and all below it, but for the parts of those that `into` rejects."""
+        """Yield this node and all below it. The walk does not enter a node that `into` rejects."""
         yield self
         for setting in self.settings if into(self) else ():
             if setting.part:
@@ -73,7 +73,7 @@ class Node:
 
 @lru_cache(maxsize=1024)
 def parse(text: str) -> Node:
-    """Read a string's structure alone: its names need not exist."""
+    """Parse a configuration string into a tree, without checking that its classes exist."""
     name, *words = split_options(text) or [""]
     cut = words.index("--") if "--" in words else len(words)
     settings: list[Setting] = []

@@ -52,7 +52,7 @@ def with_option(text: str, path: str, value: Any, spell: Speller) -> str:
 
 
 def _set(node: Node, whole: Node, flags: list[str], value: Any) -> Node:
-    """`node` is as the user wrote it, since some of the defaults in `whole` clash with options."""
+    """Set an option in `node`, the user's text. The defaults in `whole` could clash with it."""
     flag, *deeper = flags
     if not deeper:
         return node.with_setting(flag, value if isinstance(value, bool) else str(value))

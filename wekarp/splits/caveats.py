@@ -22,7 +22,7 @@ _IN_ORDER = "it assumes that rows are drawn at random, and these were taken in t
 
 
 def facts_of(folds: "Folds", table: "Table", in_files: bool) -> dict[str, Any]:
-    """Return what the results record of one data set's folds. Files have no order to judge."""
+    """Return what the results record of one data set's folds, such as a caveat on the test."""
     target = np.zeros(len(table)) if table.header.is_numeric else table.target
     runs = defaultdict(set)
     for (run, _), part in folds.items():

@@ -18,7 +18,7 @@ class Plan(NamedTuple):
     cv: Any = None
 
     def protocol_on(self, dataset: Dataset) -> Protocol:
-        """Groups with a numeric class are not stratified, and the description must say so."""
+        """Return the protocol for a data set. Groups with a numeric class are not stratified."""
         if not (isinstance(self.cv, RepeatedGroups) and dataset.table.header.is_numeric):
             return self.protocol
         design = str(self.protocol.design).replace("(StratifiedGroupKFold)", "(GroupKFold)")
@@ -31,7 +31,7 @@ class Plan(NamedTuple):
 def plan(
     usual: Protocol, runs: int | None, first_seed: int = 1, *, groups: Any, **ways: Any
 ) -> Plan:
-    """Decide among `ways`, the keywords that each decide the folds, and WEKA's `usual` protocol."""
+    """Return the plan for the one keyword in `ways` that was given, or else WEKA's `usual` one."""
     if ways["cv"] is None and ways["folds"] is None:
         ways["groups"] = groups
     chosen = [name for name, value in ways.items() if value is not None and value is not False]
@@ -53,7 +53,7 @@ def plan(
 
 
 def _given(usual: Protocol, runs: int | None, design: str) -> Protocol:
-    """`runs` is how often all the given folds are gone through."""
+    """Return the protocol for given folds. `runs` is how often they are all gone through."""
     if runs is not None and runs > 1 and not usual.reseed:
         raise DataError(f"With {design}, all {runs} runs would be alike. Add reseed, or drop runs.")
     return Protocol("given", runs or 1, reseed=usual.reseed, design=design)

@@ -82,7 +82,7 @@ def presplit_sets(folder: Any, reading: dict[str, Any]) -> list[tuple[str, Divid
 
 
 def _without_unlabelled(divided: Divided) -> Divided:
-    """KEEL's semi-supervised sets hide some training rows' class behind a label of its own."""
+    """Make the class `unlabeled` of KEEL's semi-supervised sets a missing value."""
     dataset, partitions = divided
     table, header = dataset.table, dataset.table.header
     if _UNLABELLED not in header.classes:

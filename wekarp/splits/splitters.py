@@ -38,13 +38,10 @@ def split_by(cv: Any, dataset: Dataset, name: str) -> list[Partition]:
     from wekarp.steps.plugins import typed_classes  # It brings in scikit-learn.
 
     table, groups = dataset.table, dataset.table.groups
-    codes = np.nan_to_num(table.target, nan=-1).astype(np.intp)
-    y = table.target if table.header.is_numeric else codes
-    y = (
-        y
-        if table.header.is_numeric or (codes < 0).any()
-        else typed_classes(table.header.classes)[codes]
-    )
+    y: Any = table.target
+    if not table.header.is_numeric:
+        y = np.nan_to_num(y, nan=-1).astype(np.intp)
+        y = y if (y < 0).any() else typed_classes(table.header.classes)[y]
     parts: list[Partition] = []
     held = 0
     try:

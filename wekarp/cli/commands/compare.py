@@ -88,9 +88,8 @@ def compare(
     """Compare schemes on data sets, as WEKA's Experimenter does."""
     from wekarp.cli.own_code import typed_scheme
     from wekarp.experiment import experimenter
-    from wekarp.results.folder import RECIPE_FILE, mark_unfinished
+    from wekarp.results.folder import RECIPE_FILE
 
-    mark_unfinished(output)
     protocol: dict[str, Any] = {"runs": runs, "folds": folds, "split": split}
     protocol["preserve_order"] = preserve_order
     ways = {"reseed": reseed, "groups": groups, "presplit": presplit}
@@ -136,7 +135,7 @@ def _split_name(text: str) -> tuple[str | None, str]:
 
 
 def _swept(learners: dict[str, Any], sweeps: list[str]) -> dict[str, Any]:
-    """A scheme that lacks a parameter is not swept over it, but some scheme must have it."""
+    """Sweep each scheme over the parameters that it has. Refuse one that no scheme has."""
     from wekarp.experiment.sweeps import swept
 
     grids: dict[str, dict[str, list[Any]]] = {label: {} for label in learners}
@@ -158,6 +157,4 @@ def _value(word: str) -> Any:
     for number in int, float:
         with suppress(ValueError):
             return number(word)
-    return {"true": True, "false": False, "None": None}.get(
-        word if word == "None" else word.lower(), word
-    )
+    return None if word == "None" else {"true": True, "false": False}.get(word.lower(), word)
