@@ -9,6 +9,10 @@ class DataError(WekarpError, ValueError):
     """A file or table cannot be read, or cannot be used in the way asked."""
 
 
+class NeedsLabelsError(DataError):
+    """The class is numeric, and the scheme can learn only labels."""
+
+
 class SchemeError(WekarpError, ValueError):
     """A classifier, or one of its options, is unknown or invalid."""
 

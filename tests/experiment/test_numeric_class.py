@@ -29,6 +29,17 @@ def test_the_explorers_text_and_figures(cli):
         found.percent_correct  # noqa: B018
 
 
+def test_compare_has_default_schemes_for_numbers(cli, tmp_path):
+    with pytest.warns(wekarp.WekarpWarning, match="this is regression"):
+        run = cli("compare", CASE, "--runs", 1, "--folds", 2, "-o", tmp_path)
+    assert "Root mean squared error" in run.out
+    means = wekarp.load_results(tmp_path).means()
+    assert list(means) == ["IBk", "Bagged IBk", "Projection", "REPTree", "Oracle"]
+    alone = wekarp.compare("REPTree", CASE, runs=1, folds=2).means()
+    assert means["REPTree"].item() == alone["REPTree"].item()
+    assert "use IBk in its place" in cli("compare", CASE, "-W", "IB1").err
+
+
 def test_a_scikit_learn_regressor_gives_its_own_predictions_and_scores(tmp_path):
     X, y, folds = PETALS.X, PETALS.y, wekarp.WekaKFold(3)
     expected = cross_val_predict(Ridge(), X, y, cv=folds)

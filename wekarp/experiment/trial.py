@@ -105,7 +105,7 @@ class Trial:
         return iter(self.given) if self.given else partitions(self.protocol, self.table, self.seed)
 
     def _mode(self) -> Mode:
-        """Describe the test mode as the Explorer does, or refuse one that the data does not allow."""
+        """Describe the test mode, or refuse one that the data does not allow."""
         protocol, header = self.protocol, self.table.header
         if self.test is not None:
             return mode_of_test_set(self.test.target)

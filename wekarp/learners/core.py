@@ -18,7 +18,7 @@ from wekarp.data.learnable import check_learnable, refuse_text
 from wekarp.data.notes import flag
 from wekarp.data.ranges import Ranges
 from wekarp.data.table import Outline, Table
-from wekarp.errors import DataError, SchemeError, WekarpWarning
+from wekarp.errors import DataError, NeedsLabelsError, SchemeError, WekarpWarning
 from wekarp.jvm import Header
 from wekarp.jvm.answers import Answers
 from wekarp.jvm.instances import Floats
@@ -176,7 +176,7 @@ def _check_class(learner: TableLearner, header: Header) -> None:
     other = next((each.name for each in header.features if each.kind == "nominal"), "NAME")
     for each in with_bases(learner):
         if header.is_numeric and (found := each._needs_labels()):
-            raise DataError(
+            raise NeedsLabelsError(
                 f"The class, {name!r}, is numeric, but {found[0]} needs a nominal one. To "
                 f"predict numbers, use {found[1]} in its place. Or choose another column with "
                 f"{flag('class', other)} (target= in Python), or declare the values as labels with "

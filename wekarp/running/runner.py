@@ -275,7 +275,7 @@ def _check_fit_together(
             try:
                 check_data(learner, table.outline)
             except DataError as error:
-                raise DataError(f"{name}: {error}") from error
+                raise type(error)(f"{name}: {error}") from error
 
 
 def _tell(message: str) -> None:

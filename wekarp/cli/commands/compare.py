@@ -4,13 +4,16 @@ import re
 import warnings
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from wekarp.cli import running
 from wekarp.cli.options import Traceback, reads_tables
-from wekarp.errors import DataError, UnknownParameterError
+from wekarp.errors import DataError, NeedsLabelsError, UnknownParameterError, WekarpWarning
+
+if TYPE_CHECKING:
+    from wekarp.results import Results
 
 DEFAULT_SCHEMES = (
     "IB1",
@@ -18,6 +21,13 @@ DEFAULT_SCHEMES = (
     "Projection=RandomProjectionEnsemble",
     "NaiveBayes",
     "Oracle=RandomOracleEnsemble",
+)
+_FOR_NUMBERS = (
+    "IBk",
+    "Bagged IBk=Bagging -W IBk",
+    "Projection=RandomProjectionEnsemble -W IBk",
+    "REPTree",
+    "Oracle=RandomOracleEnsemble -W REPTree",
 )
 
 
@@ -39,7 +49,8 @@ def compare(
             metavar="[NAME=]SCHEME",
             help="A classifier as a WEKA configuration string, or MODULE:NAME in your own Python. "
             "Repeat the flag for each; the others are tested against the first.  [default: IB1, "
-            "bagged IB1, the projection ensemble, NaiveBayes and the oracle ensemble]",
+            "bagged IB1, the projection ensemble, NaiveBayes and the oracle ensemble; for a "
+            "numeric class, the same with IBk and REPTree]",
         ),
     ] = None,
     runs: Annotated[
@@ -88,6 +99,7 @@ def compare(
     """Compare schemes on data sets, as WEKA's Experimenter does."""
     from wekarp.cli.own_code import typed_scheme
     from wekarp.experiment import experimenter
+    from wekarp.learners.strings import as_learner
     from wekarp.results.folder import RECIPE_FILE
 
     protocol: dict[str, Any] = {"runs": runs, "folds": folds, "split": split}
@@ -97,6 +109,7 @@ def compare(
     design = {name: value for name, value in others.items() if value} | reading
     is_rerun = data[0].name == RECIPE_FILE
     datasets: Any = data
+    read: Any = typed_scheme
     if is_rerun or data[0].suffix.lower() in (".xml", ".exp"):
         from wekarp.verify.reruns import read_rerun
         from wekarp.verify.setups import read_setup
@@ -104,23 +117,30 @@ def compare(
         if schemes or any(protocol.values()) or (is_rerun and any(ways.values())):
             raise DataError(f"{data[0]} sets the schemes and the protocol; leave out such flags.")
         setup = (read_rerun if is_rerun else read_setup)(data[0], data[1:], design)
-        learners = experimenter.label_learners(list(setup.labelled.items()))
-        datasets, design = setup.datasets, setup.design
+        named: list[Any] = list(setup.labelled.items())
+        datasets, design, read = setup.datasets, setup.design, as_learner
     else:
         named = [_split_name(each) for each in schemes or DEFAULT_SCHEMES]
-        learners, design = experimenter.label_learners(named, typed_scheme), design | protocol
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", experimenter.FailureWarning)  # They follow the table.
-        results = experimenter.compare(
-            _swept(learners, sweep) if sweep else learners,
-            datasets,
-            **design,
-            keep_predictions=output is not None and not no_predictions,
-            output=output,
-            n_jobs=jobs,
-            client=scheduler,
-            progress=True,
-        )
+        design |= protocol
+    design |= {"output": output, "keep_predictions": output is not None and not no_predictions}
+
+    def run(named: list[Any]) -> "Results":
+        learners = experimenter.label_learners(named, read)
+        learners = _swept(learners, sweep) if sweep else learners
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", experimenter.FailureWarning)  # They follow the table.
+            return experimenter.compare(
+                learners, datasets, **design, n_jobs=jobs, client=scheduler, progress=True
+            )
+
+    try:
+        results = run(named)
+    except NeedsLabelsError:
+        if schemes or datasets is not data:
+            raise
+        note = "The class is numeric, so this is regression. --class or --nominal changes that."
+        warnings.warn(note, WekarpWarning, stacklevel=1)
+        results = run([_split_name(each) for each in _FOR_NUMBERS])
     print(results)
     for metric in [*results.recipe.get("scoring", ()), "Average_cost"]:
         if metric in results.metrics:
