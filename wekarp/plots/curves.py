@@ -74,8 +74,9 @@ def calibration(
     ax, lines = axes_for(ax, _SIZE), []
     for number, own in enumerate(named.values()):
         stated, observed, shares = _reliability(own, label)
-        lines += ax.plot(stated, observed, lw=1.2, ms=3, **look(number))
-        ax.scatter(stated, observed, 12 + 260 * shares, alpha=0.5, lw=0, **look(number))
+        # The line is faint, since a bin of a few rows can lie anywhere.
+        lines += ax.plot(stated, observed, lw=1, ms=4, alpha=0.4, **look(number))
+        ax.scatter(stated, observed, 400 * shares, alpha=0.8, lw=0, clip_on=False, **look(number))
     ax.plot([0, 1], [0, 1], color=GREY, lw=0.8, zorder=0)
     if label is None:
         ax.set(xlabel="Probability of the predicted class", ylabel="Share that is correct")

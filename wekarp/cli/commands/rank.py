@@ -53,10 +53,8 @@ def rank(
     dataset = as_dataset(data, **reading)
     frame = rank_table(dataset.table, dataset.name, ranker, search, folds, seed)
     method, is_ranking = frame.attrs["ranker"], "rank" in frame
-    header = ["Feature"] + [
-        _HEADINGS.get(method, {}).get(name, name.replace("_", " ").capitalize())
-        for name in frame.columns
-    ]
+    own = _HEADINGS.get(method, {})
+    header = ["Feature", *(own.get(x, x.replace("_", " ").capitalize()) for x in frame.columns)]
     rows = [
         [name, *(str(x) if isinstance(x, int) else f"{x:.4g}" for x in figures)]
         for name, *figures in frame.itertuples()
@@ -73,7 +71,11 @@ def rank(
         rows,
         title=f"The features of {dataset.relation}, {'ranked' if is_ranking else 'selected'} by "
         f"{method} {where}",
-        notes=[*notes, f"To select features in an experiment use {selector}, fold by fold."],
+        notes=[
+            *notes,
+            f"The class is {dataset.table.header.target.name!r}.",
+            f"To select features in an experiment use {selector}, fold by fold.",
+        ],
         text_columns=2 if leads_with_rank else 1,
     )
     print(render([grid], form).rstrip("\n"))
