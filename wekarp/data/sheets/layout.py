@@ -68,17 +68,17 @@ def find_layout(
     layout = Layout(header, first_row, len(header), positions, spare, names, [])
     if is_said or _names_trained(header, known) or not (rows := [x for x in body if x != header]):
         return layout
-    is_guess = _is_like_a_row(header, rows)
     has_names = any(
         name not in MISSING and not _is_value(name) and _are_values(cells)
         for name, *cells in zip_longest(header, *rows[:50], fillvalue="")
     )
+    is_guess = _is_like_a_row(header, rows, has_names)
     if has_names and not is_guess:
         return layout
     return replace(layout, passed=passed, may_be_data=True, is_guess=is_guess)
 
 
-def _is_like_a_row(header: list[str], rows: list[list[str]]) -> bool:
+def _is_like_a_row(header: list[str], rows: list[list[str]], has_names: bool) -> bool:
     """Tell whether a header is largely numbers and cells that recur, or shows nothing at all."""
     numbers = [value for value in map(number, header) if value is not None]
     steps = [after - before for before, after in pairwise(numbers)]
@@ -88,7 +88,7 @@ def _is_like_a_row(header: list[str], rows: list[list[str]]) -> bool:
         is_number(name) + (bool(name) and name in cells)
         for name, *cells in zip_longest(header, *rows, fillvalue="")
     )
-    return 2 * fitting >= len(header) or not _header_evidence(header, rows)
+    return 2 * fitting >= len(header) or not (has_names or _header_evidence(header, rows))
 
 
 def _find_start(
