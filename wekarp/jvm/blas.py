@@ -1,4 +1,4 @@
-"""Lending numpy's BLAS to FastIB1, which screens wide rows with it twice as fast as Java can."""
+"""Lending numpy's BLAS to the search for neighbours, which screens faster with it than Java can."""
 
 from typing import Any
 

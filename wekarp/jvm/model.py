@@ -3,14 +3,13 @@
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from functools import lru_cache
 from typing import Any
 
 from wekarp.errors import JavaError, SchemeError, WekarpError
 from wekarp.jvm.allowed import ALLOWED_CLASSES
 from wekarp.jvm.calls import java, java_errors
 from wekarp.jvm.instances import Floats, Instances, from_java
-from wekarp.jvm.options import command_line, make
+from wekarp.jvm.options import cached_by_scheme, command_line, make
 
 _FITTED_MODEL = "weka.classifiers.FittedModel"
 _unpickling = threading.Lock()
@@ -126,7 +125,7 @@ def as_built(configuration: str) -> tuple[str, str | None]:
     return command_line(built), None
 
 
-@lru_cache(maxsize=1024)
+@cached_by_scheme
 def full_scheme(scheme: str, seed: int | None = None) -> str:
     """Return a configuration string with full names and every option, and `seed` as its seed."""
     classifier = new_classifier(scheme)
@@ -152,7 +151,7 @@ def looking_up(scheme: str) -> Iterator[Callable[[], bool]]:
     helper.join()
 
 
-@lru_cache(maxsize=1024)
+@cached_by_scheme
 def scheme_seed(scheme: str) -> int | None:
     """Return a classifier's seed, or None if it is not random."""
     classifier = new_classifier(scheme)
@@ -160,14 +159,14 @@ def scheme_seed(scheme: str) -> int | None:
     return int(classifier.getSeed()) if is_random else None
 
 
-@lru_cache(maxsize=1024)
+@cached_by_scheme
 def takes_strings(scheme: str) -> bool:
     strings = java("weka.core.Capabilities$Capability").STRING_ATTRIBUTES
     with java_errors():
         return bool(new_classifier(scheme).getCapabilities().handles(strings))
 
 
-@lru_cache(maxsize=256)
+@cached_by_scheme
 def _prototype(scheme: str) -> Any:
     # Copying is far quicker than WEKA's search for the classes that a string names.
     return java(_FITTED_MODEL).serialise(make("classifier", scheme))

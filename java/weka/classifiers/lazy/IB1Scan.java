@@ -24,7 +24,7 @@ import java.util.List;
  */
 final class IB1Scan {
   /** Queries that share one pass over the columns. */
-  private static final int TILE = 128;
+  private static final int TILE = 32;
 
   /** Rows at a time, so that four columns stay in the first-level cache. */
   private static final int BLOCK = 1536;
