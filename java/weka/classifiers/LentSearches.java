@@ -17,6 +17,7 @@ import weka.classifiers.meta.Stacking;
 import weka.classifiers.meta.Vote;
 import weka.core.Instance;
 import weka.core.Instances;
+import weka.core.SparseInstance;
 import weka.core.neighboursearch.FastNNSearch;
 import weka.core.neighboursearch.LinearNNSearch;
 import weka.core.neighboursearch.NearestNeighbourSearch;
@@ -41,6 +42,9 @@ final class LentSearches {
 
   private final Classifier model;
   private final Map<IBk, FastNNSearch> lent = new IdentityHashMap<>();
+
+  /** Members for which there is no room keep WEKA's search, which needs none. */
+  private long spareBytes = Runtime.getRuntime().maxMemory() / 3;
 
   LentSearches(Classifier model) {
     this.model = model;
@@ -74,7 +78,21 @@ final class LentSearches {
     IBk learner = (IBk) part;
     NearestNeighbourSearch own = FastNNSearch.returned(learner.getNearestNeighbourSearchAlgorithm());
     learner.setNearestNeighbourSearchAlgorithm(own);
-    return lent.computeIfAbsent(learner, same -> FastNNSearch.inPlaceOf(own));
+    if (!lent.containsKey(learner) && own.getInstances() != null) {
+      long bytes = indexBytes(own.getInstances());
+      FastNNSearch search = bytes <= spareBytes ? FastNNSearch.inPlaceOf(own) : null;
+      if (search != null) {
+        lent.put(learner, search);
+        spareBytes -= bytes;
+      }
+    }
+    return lent.get(learner);
+  }
+
+  /** A search copies the rows as floats, and sparse ones as doubles too. */
+  private static long indexBytes(Instances rows) {
+    boolean sparse = !rows.isEmpty() && rows.firstInstance() instanceof SparseInstance;
+    return (long) rows.size() * rows.numAttributes() * (Float.BYTES + (sparse ? Double.BYTES : 0));
   }
 
   /** Does work in which the model is asked about these rows, in order. */
