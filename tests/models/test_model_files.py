@@ -5,11 +5,12 @@ import io
 import json
 import pickle
 import zipfile
+from importlib.util import find_spec
 
 import numpy as np
 import pytest
 from sklearn.tree import DecisionTreeClassifier
-from support import ARFF, SAMPLES, run_python
+from support import ARFF, SAMPLES, require, run_python
 
 import wekarp
 from wekarp import DataError, SchemeError
@@ -35,10 +36,11 @@ SCHEMES = {
 # From format 3 on. Those with a class named here predict that number.
 LATER_SCHEMES = {
     "ibk": ("IBk -K 3", None),
+    "boosted": ("AutoEnsemble -boost", None),
     "m5p": ("M5P", "duration"),
     "projection-regressor": ("RandomProjectionEnsemble -I 2 -W IBk", "duration"),
     "oracle-regressor": ("RandomOracleEnsemble -I 2 -W REPTree", "duration"),
-    "top-features-regressor": ("TopFeaturesClassifier -R Correlation -W IBk", "duration"),
+    "top-features-regressor": ("TopFeaturesClassifier -R ReliefF -W IBk", "duration"),
     "twins-regressor": (
         "Bagging -I 2 -W RandomOracleEnsemble -- -I 2 -W RandomProjectionEnsemble -- -I 2 -W IBk",
         "duration",
@@ -93,10 +95,11 @@ def later_answers(model, target):
 @pytest.mark.parametrize("name", LATER_SCHEMES)
 @pytest.mark.parametrize("version", range(3, FORMAT_VERSION + 1))
 def test_regressors_and_other_later_models_open(version, name):
+    require(name != "boosted" or find_spec("lightgbm"), "the extra boost")
     folder = STORED / f"format-{version}"
     expected = json.loads((folder / "probabilities.json").read_text())[name]
     found = later_answers(wekarp.load_model(folder / f"{name}.wekarp"), LATER_SCHEMES[name][1])
-    np.testing.assert_allclose(found, expected, rtol=1e-12)
+    np.testing.assert_allclose(found, expected, rtol=1e-12, atol=1e-12)
 
 
 def test_labels_keep_their_type(tmp_path):

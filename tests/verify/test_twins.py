@@ -6,7 +6,7 @@ from functools import cache
 
 import numpy as np
 import pytest
-from support import ARFF
+from support import ARFF, SAMPLES
 
 import wekarp
 from wekarp import WekaClassifier, from_scheme, to_scheme
@@ -37,6 +37,15 @@ SCHEMES = [
     'TopFeaturesClassifier -P 100 -R "ReliefF -M 20 -K 3 -D {seed}" -W NaiveBayes -- -K',
     "TopFeaturesClassifier -P auto -W NaiveBayes",
 ]
+NUMERIC_SCHEMES = [
+    "RandomProjectionEnsemble -I 4 -scale minmax -W IBk -- -K 3",
+    "RandomOracleEnsemble -I 6 -O mixed -S 4 -W REPTree",
+    "RandomOracleEnsemble -I 3 -vote average -W RandomProjectionEnsemble -- -I 2 -W RandomTree",
+    "RandomProjectionEnsemble -I 2 -P 100 -D sparse -W M5P",
+    "TopFeaturesClassifier -P auto -R ReliefF -W LinearRegression",
+    "TopFeaturesClassifier -N 2 -R ReliefF -W RandomOracleEnsemble -- -I 2 -W IBk",
+]
+YIELDS = SAMPLES / "cases" / "yields-a.arff"
 PASSES = {"yes", "no (OK error message)"}
 NEEDED_CHECKS = [
     "basic predict (nominal class, nominal predictors)",
@@ -106,6 +115,38 @@ def test_awkward_data_too():
             full = to_scheme(from_scheme(scheme.format(seed=2)))
             if name != "weights" or not re.search("IB1|RandomTree|AttributeEval", full):
                 assert_twins_agree(full, table, table)
+
+
+@pytest.mark.parametrize("scheme", NUMERIC_SCHEMES)
+def test_a_numeric_class_gets_the_same_predictions(scheme):
+    table = wekarp.load(YIELDS).table
+    # Few of WEKA's evaluators take weights, and nor does M5P.
+    plain = Table(table.header, table.features, table.target)
+    table = plain if re.search("-R |M5P", scheme) else table
+    steps = Table(plain.header, plain.features, np.round(plain.target / 12) * 0.1)
+    for train in table, table.take(np.arange(12)), steps, with_class(plain, 2):
+        assert_twins_agree(scheme, train, train if train.header != table.header else table)
+
+
+@pytest.mark.parametrize(
+    ("scheme", "cure"),
+    [
+        ("RandomProjectionEnsemble", "FastIB1, cannot take a numeric class.* -W IBk"),
+        ("RandomOracleEnsemble", "NaiveBayes, cannot take a numeric class.* -W REPTree"),
+        ("TopFeaturesClassifier -R anova -W IBk", "anova, cannot .* -R ReliefF"),
+        ("TopFeaturesClassifier -R InfoGain -W IBk", "InfoGainAttributeEval, cannot"),
+        ("TopFeaturesClassifier -R ReliefF", "NaiveBayes, cannot"),
+    ],
+)
+def test_a_twin_that_needs_labels_says_what_to_use(scheme, cure):
+    with pytest.raises(wekarp.JavaError, match=cure):
+        JavaModel.fit(scheme, wekarp.load(YIELDS).table.instances())
+
+
+def test_the_explorer_may_start_a_twin_on_weighted_rows():
+    needed = java("weka.core.Capabilities").forInstances(wekarp.load(YIELDS).table.instances())
+    for scheme in NUMERIC_SCHEMES[:3]:
+        assert make("classifier", scheme).getCapabilities().supports(needed)
 
 
 @pytest.mark.parametrize("ranker", ["t-test", "anova"])

@@ -4,40 +4,22 @@ import io
 import os
 import re
 
-import jpype
 import numpy as np
 import pandas as pd
 import pytest
 from support import ARFF, SAMPLES
+from weka_support import assert_setup_is_equal, experiment, saved, weka, wekas_predictions
 
 import wekarp
 from wekarp import DataError, WekarpError
 from wekarp.data.costs import cost_matrix
 from wekarp.data.limits import Limit
 from wekarp.jvm.calls import java
-from wekarp.jvm.model import full_scheme
-from wekarp.jvm.options import make, split_options
+from wekarp.jvm.options import make
 from wekarp.verify.setups import read_setup
 
 CASES = SAMPLES / "cases"
 BOLTS, IRIS = CASES / "data-a.arff", ARFF / "iris.arff"
-
-
-def weka(scheme, *options):
-    """Return what WEKA's command line prints. This is the method that its main calls."""
-    name, *own = split_options(full_scheme(scheme))
-    words = jpype.JArray(java("java.lang.String"))([*map(str, options), *own])
-    return str(java("weka.classifiers.Evaluation").evaluateModel(java(name)(), words))
-
-
-def wekas_shares(scheme, model, data):
-    name = full_scheme(scheme).split()[0]
-    form = "weka.classifiers.evaluation.output.prediction.CSV -distribution -decimals 12"
-    options = ["-l", str(model), "-T", str(data), "-classifications", form]
-    words = jpype.JArray(java("java.lang.String"))(options)
-    text = str(java("weka.classifiers.Evaluation").evaluateModel(java(name)(), words))
-    rows = [line.replace("*", "").split(",") for line in text.splitlines() if line[:1].isdigit()]
-    return np.array([row[4:] for row in rows], dtype=float)
 
 
 def our_shares(cli, model, data):
@@ -65,11 +47,15 @@ def test_models_go_both_ways(cli, tmp_path, scheme, data):
     weka(scheme, "-t", data, "-d", theirs, "-no-cv", "-v")
     for path in ours, own:
         assert cli("train", data, "-W", scheme, "-o", path).status == 0
-    expected = wekas_shares(scheme, theirs, data)
+    expected = wekas_predictions(scheme, theirs, data)
     assert len(expected) == len(wekarp.load(data))
-    np.testing.assert_array_equal(wekas_shares(scheme, ours, data), expected)
+    np.testing.assert_array_equal(wekas_predictions(scheme, ours, data), expected)
+    scores = weka(scheme, "-l", theirs, "-T", data).rpartition("Correctly Classified")[2]
     for path in theirs, own:
         np.testing.assert_allclose(our_shares(cli, path, data), expected, rtol=0, atol=1e-11)
+        assert cli("evaluate", data, "--model", path).out.split()[-len(scores.split()) :] == (
+            scores.split()
+        )
 
 
 def test_columns_are_matched_by_name_or_refused(cli, tmp_path):
@@ -77,7 +63,9 @@ def test_columns_are_matched_by_name_or_refused(cli, tmp_path):
     weka("J48", "-t", IRIS, "-d", model, "-no-cv")
     frame = wekarp.load(IRIS).to_frame()
     frame.iloc[:, [3, 2, 1, 0, 4]].to_csv(swapped, index=False)
-    np.testing.assert_allclose(our_shares(cli, model, swapped), wekas_shares("J48", model, IRIS))
+    np.testing.assert_allclose(
+        our_shares(cli, model, swapped), wekas_predictions("J48", model, IRIS)
+    )
     assert wekarp.load_model(model).score(frame.iloc[:, :4], frame.iloc[:, 4]) == 0.98
     scheme = f"SerializedClassifier -model {model.as_posix()!r}".replace("'", '"')
     assert wekarp.evaluate(scheme, IRIS).percent_correct == 98
@@ -117,44 +105,6 @@ def test_a_model_that_cannot_be_used_says_why(cli, tmp_path):
     path.unlink()
 
 
-def experiment(folder, producer, options, schemes=("NaiveBayes -K", "J48 -C 0.1")):
-    """Build what the Experimenter's simple mode does."""
-    setup, producer = java("weka.experiment.Experiment")(), java(f"weka.experiment.{producer}")()
-    words = f"{options} -W weka.experiment.ClassifierSplitEvaluator -- -W ZeroR".split()
-
-    producer.setOptions(jpype.JArray(java("java.lang.String"))(words))
-    path = []
-    for owner, name in (producer, "splitEvaluator"), (producer.getSplitEvaluator(), "classifier"):
-        found = java("java.beans.PropertyDescriptor")(name, owner.getClass())
-        value = found.getReadMethod().invoke(owner)
-        path.append(java("weka.experiment.PropertyNode")(value, found, owner.getClass()))
-    setup.setResultProducer(producer)
-    setup.setPropertyPath(path)
-    classifiers = [make("classifier", scheme) for scheme in schemes]
-    setup.setPropertyArray(jpype.JArray(java("weka.classifiers.Classifier"))(classifiers))
-    setup.setUsePropertyIterator(True)
-    setup.setRunUpper(1 if "-R" in words else 2)
-    for data in BOLTS, CASES / "verify-csv-na-a.csv":
-        setup.getDatasets().addElement(java("java.io.File")(str(data)))
-    listener = java("weka.experiment.InstancesResultListener")()
-    listener.setOutputFile(java("java.io.File")(str(folder / "weka.arff")))
-    setup.setResultListener(listener)
-    return setup
-
-
-def run(setup):
-    """Unlike WEKA's runExperiment, this does not swallow an exception and leave rows out."""
-    setup.initialize()
-    while setup.hasMoreIterations():
-        setup.nextIteration()
-    setup.postProcess()
-
-
-def saved(setup, path):
-    java("weka.experiment.Experiment").write(str(path), setup)
-    return path
-
-
 @pytest.mark.parametrize(
     ("name", "producer", "options"),
     [
@@ -164,22 +114,26 @@ def saved(setup, path):
     ],
 )
 def test_a_setup_gives_the_experimenters_results(cli, tmp_path, name, producer, options):
-    setup = experiment(tmp_path, producer, options)
-    path = saved(setup, tmp_path / name)
-    run(setup)
-    outcome = cli("compare", path, "-o", tmp_path / "ours", "--jobs", 1)
-    assert outcome.status == 0, outcome.err
-    theirs, ours = (
-        wekarp.load(each).to_frame()
-        for each in (tmp_path / "weka.arff", tmp_path / "ours" / "results.arff")
-    )
-    keys = [name for name in theirs if name.startswith("Key_")]
-    theirs, ours = (
-        x.astype(dict.fromkeys(keys, str)).set_index(keys).sort_index() for x in (theirs, ours)
-    )
-    assert list(theirs.index) == list(ours.index)
-    measures = [name for name in theirs if not re.search("(?i)time|Serialized|Summary", name)]
-    np.testing.assert_allclose(ours[measures], theirs[measures], rtol=0, atol=1e-6)
+    assert_setup_is_equal(cli, experiment(tmp_path, producer, options), tmp_path / name)
+
+
+def test_a_setup_reads_other_formats_and_their_classes_as_weka_does(cli, tmp_path):
+    (tmp_path / "c.names").write_text("yes, no.\nleak: ignore.\nsize: continuous.\n")
+    rows = [(("yes", "no")[row % 2], row % 2 + row % 5) for row in range(24)]
+    (tmp_path / "c.data").write_text("".join(f"{x},{size},{x}\n" for x, size in rows))
+    table = java("weka.core.Instances")(wekarp.load(ARFF / "labor.arff").table.instances())
+    table.setClassIndex(4)
+    saver = java("weka.core.converters.XRFFSaver")()
+    saver.setInstances(table)
+    saver.setClassIndex("5")
+    saver.setFile(java("java.io.File")(str(tmp_path / "labor.xrff")))
+    saver.writeBatch()
+    data = tmp_path / "c.names", tmp_path / "c.data", tmp_path / "labor.xrff"
+    for number, file in enumerate(data):
+        (folder := tmp_path / str(number)).mkdir()
+        setup = experiment(folder, "CrossValidationResultProducer", "-X 2", ["J48"], [file])
+        assert_setup_is_equal(cli, setup, folder / "s.xml")
+        assert cli("verify", folder / "weka.arff", file).status == 0
 
 
 def test_a_setup_from_elsewhere_is_run_or_refused_by_name(cli, tmp_path):

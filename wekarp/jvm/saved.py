@@ -9,7 +9,7 @@ from wekarp.errors import DataError
 from wekarp.jvm.allowed import ALLOWED_CLASSES
 from wekarp.jvm.calls import java, java_errors, versions
 from wekarp.jvm.header import Header
-from wekarp.jvm.instances import Instances, empty_instances, header_of
+from wekarp.jvm.instances import empty_instances, header_of
 from wekarp.jvm.model import JavaModel, new_classifier
 
 SERIALISED = b"\xac\xed\x00\x05"
@@ -140,16 +140,6 @@ def read_costs(text: str, classes: int) -> list[list[str]]:
         matrix.readOldFormat(reader)
     places = range(matrix.size())
     return [[str(matrix.getCell(row, column)) for column in places] for row in places]
-
-
-@java_errors()
-def csv_instances(text: str, relation: str) -> Instances:
-    """Read CSV with WEKA's own loader, to which NA is a label and ids are nominal."""
-    loader = java("weka.core.converters.CSVLoader")()
-    loader.setSource(java("java.io.ByteArrayInputStream")(text.encode()))
-    rows = loader.getDataSet()
-    rows.setRelationName(relation)
-    return Instances(rows)
 
 
 @contextmanager

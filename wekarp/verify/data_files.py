@@ -11,7 +11,7 @@ from wekarp.data import data_files, load
 from wekarp.data.block import find_column
 from wekarp.data.reading import USUAL, Reading
 from wekarp.data.table import Table
-from wekarp.data.weka_csv import as_weka_reads
+from wekarp.data.weka_formats import as_weka_reads
 from wekarp.errors import DataError, WekarpWarning
 from wekarp.jvm import Header
 from wekarp.verify.buffer import outline

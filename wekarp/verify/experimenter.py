@@ -38,7 +38,7 @@ from wekarp.verify.verdict import DIFFERS, Verdict
 _SIZES = ["Number_of_training_instances", "Number_of_testing_instances"]
 # These depend on the machine, the moment or the Java version, and not on the predictions.
 _UNREPEATABLE = re.compile(r"_time|Serialized_", re.IGNORECASE)
-_ONCE_ZERO = re.compile("IR_precision|F_measure|matthews", re.IGNORECASE)
+_ONCE_ZERO = re.compile("IR_precision|F_measure|matthews|^SF_|_Regions$", re.IGNORECASE)
 _AREA = re.compile("area_under", re.IGNORECASE)
 _HEADLINES = {
     False: ("Percent_correct", "Kappa_statistic"),
@@ -121,20 +121,20 @@ def _settings(saved: Folds, path: Path, table: Table, choices: Choices) -> Itera
         header = source.table.header
         for index in likeliest_classes(possible_classes(header, saved.is_numeric, target)):
             classified = with_class(source.table, index)
-            for protocol in _protocols(saved, choices):
+            for protocol in _protocols(saved, choices, len(classified)):
                 yield Setting(source, classified, protocol)
 
 
-def _protocols(saved: Folds, choices: Choices) -> list[Protocol]:
+def _protocols(saved: Folds, choices: Choices, rows: int) -> list[Protocol]:
     """Return what the protocol may have been. WEKA's files do not record a split's percentage."""
     known = saved.protocol
     if known.kind == "cross-validation":
         return [Protocol.of_flags(folds=known.folds, reseed=known.reseed)]
     if given := choices.split or known.split:
         percents = [given]
-    elif set(_SIZES) <= set(saved.measures):
-        training, test = saved.measures[_SIZES].sum()
-        share = 100 * training / (training + test)
+    elif _SIZES[0] in saved.measures:
+        # The test size is no guide: it is the weight of the rows that have a class.
+        share = 100 * saved.measures[_SIZES[0]].mean() / max(rows, 1)
         whole = sorted(range(1, 100), key=lambda percent: abs(percent - share))[:9]
         percents = [*whole, 66.6, 66.66, 66.67, 66.7, *(p + 0.5 for p in whole[:3])]
     else:
@@ -211,7 +211,7 @@ def _verdict(saved: Folds, learner: Learner, setting: Setting, choices: Choices)
             if any(map(_AREA.search, map(str, skipped))):
                 facts.append("It ranks probabilities that tie but for their last digit otherwise.")
         if any(map(_ONCE_ZERO.search, map(str, skipped))):
-            facts.append("An older WEKA wrote 0 for a measure that is undefined.")
+            facts.append("WEKA wrote 0 for a measure that is undefined.")
     headline = [name for name in _HEADLINES[saved.is_numeric] if name in ours]
     means = [[name, *(fixed(side[name].mean(), 4) for side in (theirs, ours))] for name in headline]
     tables = [Grid(["Mean", "WEKA", "wekarp"], means)] if means else []

@@ -8,7 +8,7 @@ from typing import Any
 from xml.etree import ElementTree
 
 from wekarp.data import Dataset
-from wekarp.data.weka_csv import as_weka_reads
+from wekarp.data.weka_formats import as_weka_reads
 from wekarp.errors import DataError, JavaError, SchemeError
 from wekarp.jvm.options import join_options
 from wekarp.jvm.saved import SERIALISED, java_cause, setup_as_xml

@@ -11,7 +11,6 @@ import weka.classifiers.AbstractClassifier;
 import weka.classifiers.Classifier;
 import weka.classifiers.SingleClassifierEnhancer;
 import weka.core.BatchPredictor;
-import weka.core.BulkRows;
 import weka.core.Capabilities;
 import weka.core.Capabilities.Capability;
 import weka.core.Instance;
@@ -23,6 +22,8 @@ import weka.core.Tag;
 import weka.core.TechnicalInformationHandler;
 import weka.core.UnsupportedAttributeTypeException;
 import weka.core.Utils;
+import weka.core.WeightedAttributesHandler;
+import weka.core.WeightedInstancesHandler;
 
 /**
  * What the Java twins of wekarp's Python meta-classifiers share.
@@ -66,7 +67,22 @@ public abstract class NominalMetaClassifier extends SingleClassifierEnhancer
     }
     handled.enable(Capability.MISSING_CLASS_VALUES);
     handled.setMinimumNumberInstances(1);
-    return handled;
+    return new PassingWeights(handled);
+  }
+
+  /**
+   * Lets the Explorer start on weighted rows, which reach the base. Declaring the classifier a
+   * WeightedInstancesHandler instead would change how AdaBoostM1 and its kin train it.
+   */
+  private static final class PassingWeights extends Capabilities {
+    private static final long serialVersionUID = 1L;
+
+    PassingWeights(Capabilities handled) {
+      super(handled.getOwner());
+      assign(handled);
+      m_InterfaceDefinedCapabilities.add(WeightedInstancesHandler.class);
+      m_InterfaceDefinedCapabilities.add(WeightedAttributesHandler.class);
+    }
   }
 
   @Override
@@ -77,7 +93,7 @@ public abstract class NominalMetaClassifier extends SingleClassifierEnhancer
       checkTakesNumbers();
     }
     // Weights reach the base, which uses or refuses them.
-    getCapabilities().testWithFail(BulkRows.unweighted(data));
+    getCapabilities().testWithFail(data);
     Instances rows = new Instances(data);
     rows.deleteWithMissingClass();
     if (rows.isEmpty() || rows.numAttributes() < 2) {
@@ -122,9 +138,10 @@ public abstract class NominalMetaClassifier extends SingleClassifierEnhancer
     return predict(unlabelled);
   }
 
+  /** Given numbers in batches, WEKA's Evaluation would report its undefined measures as 0. */
   @Override
   public boolean implementsMoreEfficientBatchPrediction() {
-    return true;
+    return header == null || header.classAttribute().isNominal();
   }
 
   private Instances trainedHeader() {

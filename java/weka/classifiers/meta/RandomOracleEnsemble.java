@@ -19,6 +19,7 @@ import weka.core.Utils;
 public class RandomOracleEnsemble extends VotingEnsemble {
   private static final long serialVersionUID = 1L;
   private static final double NARROWEST_RANGE = 1e-6;
+  private static final int FEWEST_NUMBERS = 5;
   private static final List<String> KINDS = List.of("linear", "spherical", "mixed");
 
   private String oracle = KINDS.get(0);
@@ -99,11 +100,13 @@ public class RandomOracleEnsemble extends VotingEnsemble {
 
   private static Classifier trainedSide(Classifier base, Instances side) throws Exception {
     double first = side.firstInstance().classValue();
-    if (side.stream().anyMatch(row -> row.classValue() != first)) {
+    boolean isNumeric = side.classAttribute().isNumeric();
+    boolean isTiny = isNumeric && side.numInstances() < FEWEST_NUMBERS;
+    if (!isTiny && side.stream().anyMatch(row -> row.classValue() != first)) {
       return trained(base, side);
     }
-    // Many bases refuse rows that all have one target, and none could give another answer.
-    return side.classAttribute().isNumeric() ? trained(new ZeroR(), side) : null;
+    // Many bases fail on very few rows, or on rows that all have one target.
+    return isNumeric ? trained(new ZeroR(), side) : null;
   }
 
   @Override

@@ -92,7 +92,7 @@ public class TopFeaturesClassifier extends NominalMetaClassifier {
   void checkTakesNumbers() throws UnsupportedAttributeTypeException {
     if (!ranksForNumbers()) {
       String name = ranker.equals(EVALUATOR) ? evaluator.getClass().getSimpleName() : ranker;
-      throw labelsOnly("ranker", name, "-R Correlation or -R ReliefF");
+      throw labelsOnly("ranker", name, "-R ReliefF");
     }
     super.checkTakesNumbers();
   }
