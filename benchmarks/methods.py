@@ -26,7 +26,6 @@ SUBSET = {
 }
 BASES = {"J48": "J48", "SMO": "SMO", "NB": "NaiveBayes"}
 PARTS = {
-    "auto": (PAPER_ROWS, {"Auto": "AutoEnsemble"}),
     "adaptive": (
         PAPER_ROWS,
         {
@@ -86,8 +85,6 @@ def report(results, rows):
     for name, figures in [*means.iterrows(), *summary.items()]:
         print_row(name, *(f"{figure:.2f}" for figure in figures))
     first, *others = means.columns
-    if not others:
-        return
     holm = stats.holm(means)
     for name, tests in (
         ("Holm p", [holm[column] for column in sorted(holm)]),

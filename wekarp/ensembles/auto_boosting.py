@@ -64,7 +64,7 @@ class BoostedTrees:
 
     @classmethod
     def fit(
-        cls, rows: Table, kept: Positions, left_out: Positions, seed: int, **shape: float
+        cls, rows: Table, kept: Positions, left_out: Positions, seed: int, shape: dict[str, float]
     ) -> "BoostedTrees":
         """Add trees until the left-out rows stop gaining, and keep every one.
 
@@ -172,7 +172,7 @@ class AddedKind(NamedTuple):
     fit: Callable[[Table, Positions, Positions, int], Member]
 
 
-_DEEP = {"num_leaves": 31, "early_stopping_round": 50}
+_DEEP: dict[str, float] = {"num_leaves": 31, "early_stopping_round": 50}
 _SHALLOW = {
     "num_leaves": 6,
     "early_stopping_round": 20,
@@ -181,7 +181,7 @@ _SHALLOW = {
     "bagging_freq": 1,
 }
 ADDED_KINDS = (
-    AddedKind("Boosted deep trees", UNSCALED, partial(BoostedTrees.fit, **_DEEP)),
-    AddedKind("Boosted shallow trees", UNSCALED, partial(BoostedTrees.fit, **_SHALLOW)),
+    AddedKind("Boosted deep trees", UNSCALED, partial(BoostedTrees.fit, shape=_DEEP)),
+    AddedKind("Boosted shallow trees", UNSCALED, partial(BoostedTrees.fit, shape=_SHALLOW)),
     AddedKind("Logistic regression", "standard", Logistic.fit),
 )
