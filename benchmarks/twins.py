@@ -25,6 +25,11 @@ SCHEMES = (
     "TopFeaturesClassifier -P 100 -R t-test -W ZeroR",
     "TopFeaturesClassifier -P 100 -R anova -W ZeroR",
 )
+NUMERIC_SCHEMES = (
+    "RandomProjectionEnsemble -I 3 -scale standard -W IBk",
+    "RandomOracleEnsemble -I 3 -O mixed -W REPTree",
+    'TopFeaturesClassifier -P auto -R "ReliefF -M 20" -W REPTree',
+)
 
 
 def differences(scheme, train, test):
@@ -48,7 +53,7 @@ def main():
         part = explorer_split(len(table), 66, options.seed, preserve_order=False)
         train, test = table.take(part.train), table.take(part.test[: options.test_rows])
         print(f"{path.name}: {len(train)} training rows, {len(test)} test rows", flush=True)
-        for scheme in SCHEMES:
+        for scheme in NUMERIC_SCHEMES if table.header.is_numeric else SCHEMES:
             rows, text_differs = differences(scheme, train, test)
             compared += len(test)
             if rows or text_differs:

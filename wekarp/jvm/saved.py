@@ -65,7 +65,7 @@ def read_weka_model(stored: bytes) -> tuple[JavaModel, Header | None, str, str]:
     java("weka.classifiers.OutsideReferences").refuse(first)
     note = str(others[1]) if len(others) > 1 else ""
     header = _header_among(others)
-    marks = header and others[0].attribute(header.class_index).getMetadata()
+    marks = None if header is None else others[0].attribute(header.class_index).getMetadata()
     ranges = "" if marks is None else str(marks.getProperty(_RANGES, ""))
     return JavaModel(java(_FITTED_MODEL).of(first)), header, note, ranges
 

@@ -161,8 +161,9 @@ def _sources(file: Path, entry: Entry, encoding: str | None) -> Iterator[Path | 
     yield file
     yield as_in_weka(file, encoding)
     kind = "nominal" if entry["classes"] else "numeric"
+    said: dict[str, Any] = {"target": entry["target"], kind: [entry["target"]]}
     with suppress(DataError):
-        yield load(file, target=entry["target"], encoding=encoding, **{kind: [entry["target"]]})
+        yield load(file, encoding=encoding, **said)
 
 
 def _presplit_folders(
@@ -191,9 +192,9 @@ def _read(sources: list[Any], design: Mapping[str, Any]) -> list[tuple[str, list
     if _is_grouped(design):
         cv = RepeatedGroups(design["folds"], range(1, design["runs"] + 1))
     reading = {name: design[name] for name in _READING if name in design}
-    ways = [design.get(name) for name in ("groups", "test", "presplit")]
+    groups, test, presplit = design.get("groups"), design.get("test"), "presplit" in design
     with warnings.catch_warnings(action="ignore"):  # compare gives them.
-        divided = divided_sets(sources, Plan(Protocol(), cv), *ways, None, reading)
+        divided = divided_sets(sources, Plan(Protocol(), cv), groups, test, presplit, None, reading)
     return [(content_hash(dataset.table), parts) for dataset, parts in divided.values()]
 
 

@@ -56,7 +56,8 @@ def read_setup(path: Path, folders: Sequence[Path], flags: Mapping[str, Any]) ->
         raise DataError(f"{path} cannot be run: {java_cause(error, _SAVE_AGAIN)}.") from error
     except (ElementTree.ParseError, ValueError, LookupError) as error:
         raise DataError(f"{path} is damaged, or no set-up of the Experimenter ({error}).") from None
-    datasets = [as_in_weka(file, flags.get("encoding")) for file in files]
+    is_ours = bool({"delimiter", "header", "quotes"} & flags.keys())  # WEKA's loader has none.
+    datasets = [file if is_ours else as_in_weka(file, flags.get("encoding")) for file in files]
     return Setup(_labelled(schemes), datasets, design | dict(flags))
 
 

@@ -106,7 +106,7 @@ def compare(
     protocol["preserve_order"] = preserve_order
     ways = {"reseed": reseed, "groups": groups, "presplit": presplit}
     others = ways | {"test": test, "scoring": scoring, "cost": cost}
-    design = {name: value for name, value in others.items() if value} | reading
+    design: dict[str, Any] = {name: value for name, value in others.items() if value} | reading
     is_rerun = data[0].name == RECIPE_FILE
     datasets: Any = data
     read: Any = typed_scheme
