@@ -59,6 +59,7 @@ public final class IBkSearch {
 
   private final Instances train;
   private final int size;
+  private final boolean dense;
   private final boolean[] nominal;
 
   /** The training rows without a bootstrap's repeats, and the last position that each has. */
@@ -96,15 +97,17 @@ public final class IBkSearch {
     for (int i = 0; i < train.size(); i++) {
       stored += train.instance(i).numValues();
     }
-    if ((long) train.size() * train.numAttributes() > SPARE_VALUES + VALUES_PER_STORED * stored) {
+    long cells = (long) train.size() * train.numAttributes();
+    if (cells > SPARE_VALUES + VALUES_PER_STORED * stored) {
       return null;
     }
-    IBkSearch search = new IBkSearch(train);
+    IBkSearch search = new IBkSearch(train, stored == cells);
     return search.trained.tame ? search : null;
   }
 
-  private IBkSearch(Instances train) {
+  private IBkSearch(Instances train, boolean dense) {
     this.train = train;
+    this.dense = dense;
     size = train.size();
     nominal = FastIB1.nominalIn(train);
     rows = new ArrayList<>(size);
@@ -131,10 +134,8 @@ public final class IBkSearch {
 
   /** Returns as few rows as give WEKA the table's ranges. It has its own way with sparse rows. */
   public Instances extremes() {
-    for (int i = 0; i < size; i++) {
-      if (train.instance(i).numValues() < nominal.length) {
-        return train;
-      }
+    if (!dense) {
+      return train;
     }
     Instances extremes = new Instances(train, 2);
     extremes.add(new DenseInstance(1, trained.min));
