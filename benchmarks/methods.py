@@ -79,8 +79,6 @@ def report(results, rows):
     if "Hill Valley" in rows:
         summary["Mean without Hill Valley"] = means.drop("Hill Valley").mean()
     summary["Mean rank"] = means.rank(axis=1, ascending=False).mean()
-    cpu = results.to_frame().set_index("scheme")[["UserCPU_Time_training", "UserCPU_Time_testing"]]
-    summary["CPU seconds"] = cpu.sum(axis=1).groupby("scheme").sum()[means.columns]
     print_heading("Data set", *means.columns)
     for name, figures in [*means.iterrows(), *summary.items()]:
         print_row(name, *(f"{figure:.2f}" for figure in figures))
