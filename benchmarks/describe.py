@@ -2,7 +2,7 @@
 
     python benchmarks/describe.py FILE...
 
-Each figure is the best of three, and the commands are whole processes.
+Each figure is the better of two, and the commands are whole processes.
 """
 
 import argparse
@@ -14,7 +14,7 @@ from common import print_heading, print_row, process_cost, seconds
 import wekarp
 
 LOAD = "import sys, wekarp; wekarp.load(sys.argv[1])"
-REPEATS = 3
+REPEATS = 2
 
 
 def measure(file, page):

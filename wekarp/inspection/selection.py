@@ -79,6 +79,8 @@ def rank_table(
     check_learnable(table, name)
     refuse_text(table.header, table.traps)
     ranker = _usual_ranker(table) if ranker is None else ranker
+    if not (isinstance(ranker, str) or callable(ranker)):
+        raise SchemeError(f"ranker must be a string or a function; got {ranker!r}.")
     ranker = ranker.lower() if str(ranker).lower() in TESTS else ranker
     method = None
     if isinstance(ranker, str) and ranker not in TESTS:
