@@ -30,6 +30,7 @@ def test_the_page_of_the_command_keeps_names_as_text(cli, tmp_path):
     assert ALARM not in "".join(page.texts)
 
 
+@pytest.mark.slow
 def test_a_numeric_class_has_residuals_and_a_useless_scheme_is_named(tmp_path):
     train = wekarp.Dataset(pd.DataFrame({"日": [0, 1, 2, 3] * 3}), [0.5, 0.5, 2.5, 2.5] * 3)
     test = wekarp.Dataset(pd.DataFrame({"日": [0, 3]}), [2.5, 0.5])
@@ -47,6 +48,7 @@ def test_a_numeric_class_has_residuals_and_a_useless_scheme_is_named(tmp_path):
     }
 
 
+@pytest.mark.slow
 def test_stored_predictions_make_a_page_without_a_model(tmp_path):
     found = wekarp.compare(["ZeroR"], ARFF / "iris.arff", runs=1, n_jobs=1).evaluation("ZeroR")
     wekarp.save_report(found, tmp_path / "page.html")
