@@ -8,6 +8,7 @@ from support import ARFF, SAMPLES
 
 import wekarp
 from wekarp import SchemeError
+from wekarp.schemes.walks import with_seeds_shifted
 
 IRIS, GLASS = ARFF / "iris.arff", ARFF / "glass.arff"
 COSTS = "[0 1 1; 1 0 1; 1 1 0]"
@@ -33,6 +34,19 @@ def test_reseeding_moves_every_seed(scheme):
     found = errors(1, runs=5, reseed=True)
     assert found == [errors(1 + 1000 * run)[0] for run in range(5)]
     assert len(set(found)) > 1
+
+
+def test_a_seed_that_only_a_switch_brings_into_use_moves_too():
+    full = wekarp.to_scheme("Bagging -W PART -- -R")
+    assert with_seeds_shifted(full, 1000) == wekarp.to_scheme(
+        "Bagging -S 1001 -W PART -- -R -Q 1001"
+    )
+
+
+def test_a_seed_that_is_not_used_stays_as_it_is(capfd):
+    results = wekarp.compare("J48 -B", IRIS, runs=2, folds=2, reseed=True)
+    assert not results.failures
+    assert "WARNING" not in capfd.readouterr().err
 
 
 def test_reseeding_reaches_a_weka_scheme_in_a_pipeline():

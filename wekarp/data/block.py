@@ -110,11 +110,11 @@ class Reader(ABC):
 
     @abstractmethod
     def blocks(self, like: Header) -> Iterator[Block]:
-        """Yield the rows in one block or more. Where types are not declared, `like` gives them."""
+        """Yield the rows in blocks. A file with no types takes those of the header `like`."""
 
     @abstractmethod
     def read(self, kept: Sequence[int], class_position: int, spelt: Collection[int]) -> Block:
-        """Return a copy of the columns `kept`. The class and those `spelt` keep their text."""
+        """Return a copy of the `kept` columns. The class and the `spelt` ones keep their text."""
 
     def unused(self, target: str, is_chosen: bool) -> list[str]:
         """Return the columns that the file itself leaves out."""
@@ -124,7 +124,7 @@ class Reader(ABC):
         """Refuse data that is too large to be held whole."""
 
     def warn(self) -> None:  # noqa: B027
-        """Account for the rows that were dropped or joined."""
+        """Warn of the rows that were dropped or joined."""
 
 
 class BlockReader(Reader):

@@ -25,7 +25,7 @@ _KEPT_AS_TEXT = {
 def typed(
     block: Block, reader: Reader, said: Mapping[int, str], class_at: int | None
 ) -> tuple[Block, list[Note]]:
-    """Give each column the kind that the user `said`, or else the one that its values show.
+    """Give each column the kind that the user gave it, or else the one that its values show.
 
     A dense block's values are changed in place. A column with a fault is left as text.
     """
@@ -156,7 +156,7 @@ class _Column:
         )
 
     def _refused(self, misfits: NDArray[np.bool_], kind: str) -> Typed:
-        """Note the labels that are not a number or a date, with the flag that loses least."""
+        """Note the cells that are not a number or a date, and the flag that keeps most data."""
         name, labels = self.attribute.name, self.attribute.labels
         words = [labels[code] for code in np.flatnonzero(misfits)]
         text = spelling.misfit(words[0], kind, self.reader.mark)

@@ -170,7 +170,7 @@ def _class_doubt(dataset: Dataset) -> str | None:
 
 
 def _findings(dataset: Dataset) -> list[Note]:
-    """Return what must be settled before learning: faults, and then traps and ids that are text."""
+    """Return the notes that the user must settle before learning: faults, and then traps."""
     faults = [note for note in dataset.notes if note.is_fault or note.values]
     skipped = dataset.settled | {note.column for note in faults}
     return [
@@ -243,7 +243,7 @@ def load(
 
 
 def as_found(source: Any, *, max_values: float | None = None, **reading: Any) -> Dataset:
-    """Read as `load` does, but keep a faulty column as text, and leave what is wrong in `notes`."""
+    """Read as `load` does, but keep a faulty column as text and describe the fault in `notes`."""
     said, earlier = Reading.of(**reading), source if isinstance(source, Dataset) else None
     if earlier is not None and said.of_cells() == said and said.missing is None:
         return earlier

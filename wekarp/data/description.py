@@ -38,7 +38,7 @@ def describe(table: Table, notes: Sequence[Note]) -> pd.DataFrame:
 
 
 def _dense(part: Floats | csc_array, weights: Floats) -> tuple[Floats, Floats]:
-    """Let one row of zeros stand for all such rows of some sparse columns."""
+    """Return sparse columns as dense ones, with all their rows of zeros joined into one."""
     if isinstance(part, np.ndarray):
         return part, weights
     is_kept = np.zeros(len(weights), bool)

@@ -11,7 +11,7 @@ VARIABLE = "WEKARP_MAX_VALUES"
 
 @dataclass(frozen=True)
 class Limit:
-    """The most values that one table may store, and what follows from that."""
+    """The most values that one table may store, and the limits on files that follow from it."""
 
     values: int
 

@@ -81,7 +81,7 @@ class Matcher:
         return Table(header, features, target, block.weights, block.sparse)
 
     def warn(self) -> None:
-        """Report, once for all blocks, what was dropped, made missing or unlike the training."""
+        """Warn once of values that were dropped, made missing, or are unlike the training rows'."""
         self._reader.warn()
         messages = [
             f"the column {shown(attribute.name)} has labels that the training data lacks, such as "

@@ -26,7 +26,7 @@ def dense(values: Matrix) -> Floats:
 
 
 def stored(values: Matrix) -> Floats:
-    """Return the values that are held, which include all but zeros."""
+    """Return the stored values: all those of a dense matrix, and the non-zero ones of a sparse."""
     return values.data if isinstance(values, csr_array) else values
 
 

@@ -11,7 +11,7 @@ from wekarp.files import replacing
 
 
 def read_parquet(path: Path, limit: Limit) -> pd.DataFrame:
-    """An index that pandas stored is a column if it has a name, as it would be in a CSV file."""
+    """Read the file. An index that pandas stored becomes a column if it has a name."""
     arrow = _pyarrow(path)
     try:
         with path.open("rb") as stream:

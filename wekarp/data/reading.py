@@ -19,7 +19,7 @@ _OF_COLUMNS = ("target", "ignore", "text", "nominal", "numeric")
 
 @dataclass(frozen=True)
 class Reading:
-    """The keywords of `load`, which are flags too. None leaves a matter to the usual rules."""
+    """The keywords of `load`, which are flags too. One that is None takes its default."""
 
     target: Any = None
     ignore: Any = None
@@ -54,23 +54,24 @@ class Reading:
         return {name: value for name, value in vars(self).items() if value is not None}
 
     def flags(self) -> str:
-        """Return the same as flags to paste into a shell."""
+        """Return the keywords that were given as flags to paste into a shell."""
         words = []
         for name, value in self.said().items():
             if isinstance(value, bool):
                 words.append(f"--{'' if value else 'no-'}{name}")
                 continue
             for each in [value] if isinstance(value, str | Integral) else value:
-                text = {-1: "last"}.get(each, each + 1) if isinstance(each, Integral) else each
+                number = int(each) + 1 if isinstance(each, Integral) else None
+                text = each if number is None else number or "last"
                 words += ["--class" if name == "target" else f"--{name}", str(text)]
         return shlex.join(words)
 
     def of_cells(self) -> "Reading":
-        """Return what it says of how cells are written, which holds for test rows too."""
+        """Return only the settings for how cells are written, which hold for test rows too."""
         return replace(self, **dict.fromkeys(_OF_COLUMNS))
 
     def over(self, training: "Reading") -> "Reading":
-        """Fill in what is not said here from the training data's, but for its encoding."""
+        """Fill in unset settings from the training data's. The encoding is not inherited."""
         return replace(training.of_cells(), **{"encoding": None, **self.said()})
 
 

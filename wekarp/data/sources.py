@@ -56,7 +56,7 @@ def data_files(folder: StrPath) -> list[Path]:
 
 
 def without_copies(paths: list[Path]) -> list[Path]:
-    """Leave out a file in one of the rarer formats if it has a namesake in a usual one."""
+    """Leave out a file in a rarer format if one in a usual format has the same name."""
     stems = {path: (path.parent, split_name(path)[0]) for path in paths}
     rare = {path for path in paths if split_name(path)[1] in (*_RARER, "")}
     usual = {stems[path] for path in paths if path not in rare}

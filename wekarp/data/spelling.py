@@ -58,12 +58,12 @@ def guarded(text: str) -> str:
 
 
 def loosely(text: str) -> str:
-    """Return what is left of a name or a label without case, width and a final full stop."""
+    """Return a name or label in a form that ignores case, width and a final full stop."""
     return unicodedata.normalize("NFKC", cleaned(text)).casefold().removesuffix(".")
 
 
 def meaning(label: str) -> str | float:
-    """Return what a label says, however a number, a truth value or a closing stop is written."""
+    """Return a label in a form that ignores how a number or a truth value is spelt."""
     text = cleaned(label)
     if (value := number(text)) is not None:
         return value

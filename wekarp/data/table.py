@@ -33,7 +33,7 @@ class InJava(NamedTuple):
 
 
 class Outline(NamedTuple):
-    """As much of a table as a learner needs, to say whether it can take it."""
+    """A table's header and size, from which a learner can tell whether it can take the table."""
 
     header: Header
     rows: int
@@ -168,7 +168,7 @@ class Table:
 
 
 def _dates_as_numbers(header: Header) -> Header:
-    """NaiveBayes, for one, refuses a date, although it is a number to WEKA."""
+    """Declare dates as numbers, since some learners, such as NaiveBayes, refuse a date."""
     attributes = (
         replace(each, kind="numeric", date_format="") if each.kind == "date" else each
         for each in header.attributes

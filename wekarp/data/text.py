@@ -77,7 +77,7 @@ class TextFile:
         return next(self.passages(), (1, ""))[1]
 
     def whole(self, mark: str) -> str:
-        """Return all the text, within the size limit. It has a `mark` for each value."""
+        """Return all the text, within the size limit. Its values are counted by the `mark`."""
         passages, length, values = [], 0, 0
         for line, text in self.passages():
             self.check_decoded(line, text)

@@ -70,7 +70,7 @@ def _ignoring(feature: Attribute, text: str) -> Note:
 
 
 def _as_identifier(feature: Attribute, column: Floats) -> str | None:
-    """Say how a column of labels or whole numbers tells rows apart, if it does no more."""
+    """Describe a column of labels or whole numbers that only tells the rows apart."""
     present = column[~np.isnan(column)]
     distinct = len(np.unique(present))
     if not hardly_repeat(distinct, len(present)) or feature.kind == "date":

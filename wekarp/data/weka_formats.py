@@ -53,7 +53,7 @@ def read_by_weka(file: TextFile, trained_on: Sequence[str] = ()) -> Table:
 
 
 def as_weka_reads(path: Path, encoding: str | None) -> Table | None:
-    """Return a file as WEKA's GUI reads it, or None if that is `load`'s way or WEKA has none."""
+    """Return a file as WEKA's GUI reads it; None if `load` reads it alike, or WEKA cannot."""
     stem, suffix = split_name(path)
     file = TextFile(path, encoding, Limit.of())
     if not path.is_file() or suffix not in (".csv", *LOADERS):
@@ -105,7 +105,7 @@ def _beside(file: TextFile, suffix: str) -> TextFile | None:
 
 
 def _check_widths(path: Path, widths: dict[int, int], columns: int, unit: str) -> None:
-    """The loaders would fill a short row with zeros, or from the next one."""
+    """Refuse a short row, which WEKA's loaders would fill with zeros or from the next row."""
     for place, width in widths.items():
         if width != columns:
             raise DataError(

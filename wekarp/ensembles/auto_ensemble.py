@@ -157,7 +157,7 @@ class AutoEnsemble(Ensemble, Classifier):
     def _add_weka_kinds(
         self, rows: Table, most_scored: int, random: JavaRandom
     ) -> tuple[dict[str, Table], NDArray[np.intp], list[Floats]]:
-        """Fit them, and return the rows in each scaling, those scored, and each kind's tally."""
+        """Fit WEKA's kinds. Return the rows in each scaling, the scored rows, and each tally."""
         # With frozen ranges, a row's answer does not depend on the rows predicted before it.
         neighbours = AdaptiveProjectionEnsemble(
             IB1(frozen_ranges=True), random_state=random.seed(), n_jobs=self.n_jobs
@@ -227,7 +227,7 @@ class AutoEnsemble(Ensemble, Classifier):
         return tally
 
     def _add_in_python(self, kind: AddedKind, rows: Table, scored: NDArray[np.intp]) -> Floats:
-        """Do the same for a kind that boosting adds."""
+        """Fit the members of a kind that boosting adds, and return their held-out answers."""
         assert self.seed_ is not None
         random = JavaRandom(~self.seed_)  # Every added kind leaves out the same parts.
         parts = [(*part, random.seed()) for part in stratified_parts(rows, random)]

@@ -91,7 +91,7 @@ KINDS = (
 
 
 def columns_that_fit(rows: Table) -> NDArray[np.intp] | None:
-    """Of sparse columns too many to be dense, keep those whose presence says most of the class."""
+    """If sparse columns are too many to be dense, keep those that best predict the class."""
     most = max(_FEWEST_COLUMNS, _MOST_VALUES // len(rows))
     if not rows.is_sparse or len(rows.header.features) <= most:
         return None

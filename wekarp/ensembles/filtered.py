@@ -43,7 +43,7 @@ class FilteredClassifier(Selection):
         return reads_words(parse(full_filter(self.filter)))
 
     def _check_data(self, outline: Outline) -> None:
-        """What the base will be given is not known until the filter has run."""
+        """Check only the filter's input, since the base's is unknown until the filter has run."""
 
     def _learn(self, table: Table) -> None:
         options = join_options(["-F", self.filter, "-S", str(self.seed_)])

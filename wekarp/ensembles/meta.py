@@ -98,7 +98,7 @@ class Ensemble(MetaLearner):
         return in_threads(work, items, thread_count(self.n_jobs, self))
 
     def _seeded_bases(self) -> list[tuple[Learner, JavaRandom]]:
-        """Return each member's base, and its generator, whose first draw has seeded that base."""
+        """Return each member's seeded base, and the generator for the member's other draws."""
         assert self.seed_ is not None
         base, seeds = self._base(), JavaRandom(self.seed_)
         randoms = [JavaRandom(seeds.seed()) for _ in range(self.n_estimators)]

@@ -252,7 +252,7 @@ def _fit_side(base: Learner, side: Table) -> Learner:
 
 
 def _among_seen(side: Learner, rows: Table, resume: bool) -> Floats:
-    """Keep the classes that a side has seen. If that leaves nothing, take its commonest."""
+    """Give shares only to the classes that a side has seen, or else to its commonest class."""
     shares = distributions(side, rows, resume)
     if rows.header.is_numeric:
         return shares

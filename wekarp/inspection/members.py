@@ -61,7 +61,7 @@ class Opened:
 
 
 def opened(model: Any, X: Any) -> Opened:
-    """Go through selections, pipelines and searches to the ensemble within."""
+    """Return the ensemble inside any selections, pipelines and searches."""
     check_is_fitted(model)
     if isinstance(model, Learner):
         if model.header_.is_numeric:

@@ -1,4 +1,4 @@
-"""The one door to the JVM. Other parts call Python functions, and only pass Java's objects on."""
+"""Every call into Java. Other parts call the functions here, and only pass Java's objects on."""
 
 from wekarp.jvm.calls import (
     OUT_OF_MEMORY,

@@ -1,8 +1,10 @@
 """What a WEKA class declares of its options, its abilities and its origin."""
 
+from contextlib import suppress
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from wekarp.errors import JavaError
 from wekarp.jvm.calls import java, java_errors
 from wekarp.jvm.classes import is_a, load_class
 from wekarp.jvm.model import new_classifier
@@ -20,19 +22,36 @@ class SeedOption(NamedTuple):
 
 @cache
 @java_errors()
-def seed_option(name: str) -> SeedOption | None:
-    """Find the flag of a class's seed, by setting the seed and seeing where it is printed."""
+def seed_option(name: str, switches: tuple[str, ...]) -> SeedOption | None:
+    """Find the flag of a class's seed, by setting the seed and seeing where it is printed.
+
+    Some classes use their seed only under one of their `switches`, as J48 does under -R.
+    """
     if not is_a(name, _OPTION_HANDLER):
         return None
     part = load_class(name).getConstructor().newInstance()
+    if switches:
+        with suppress(JavaError), java_errors():
+            part.setOptions(list(switches))
     for word in "Seed", "RandomSeed":
         if hasattr(part, f"set{word}") and hasattr(part, f"get{word}"):
             default = int(getattr(part, f"get{word}")())
             getattr(part, f"set{word}")(_UNLIKELY_SEED)
-            words = list(map(str, part.getOptions()))
+            words = _options_in_silence(part)
             if str(_UNLIKELY_SEED) in words:
                 return SeedOption(words[words.index(str(_UNLIKELY_SEED)) - 1], default)
     return None
+
+
+def _options_in_silence(part: Any) -> list[str]:
+    """Return the options, without the warning that some classes print about an unused seed."""
+    system = java("java.lang.System")
+    usual = system.err
+    system.setErr(java("java.io.PrintStream")(java("java.io.ByteArrayOutputStream")()))
+    try:
+        return list(map(str, part.getOptions()))
+    finally:
+        system.setErr(usual)
 
 
 @cache

@@ -125,7 +125,7 @@ class PooledScores:
         folds: Sequence[tuple[Classes | None, Classes, Answers]],
         costs: NDArray[np.float64] | None = None,
     ) -> None:
-        """Each fold's training rows give the priors for the relative errors, if it has any."""
+        """Score the folds. A fold's training rows, if given, set the priors for relative errors."""
         self._classes = len(labels)
         self._costs = None
         if costs is not None:
@@ -265,7 +265,7 @@ def _serialized_size(rows: Rows) -> float:
 
 @lru_cache(maxsize=4)
 def _sizes_of_dense_rows(header: Header) -> list[float]:
-    """Return the sizes of one row and of two: each further row adds as much as the second."""
+    """Return the serialised sizes of one row and of two, from which that of any number follows."""
     tables = (
         to_instances(
             header, np.zeros((n, len(header.features))), np.zeros(n), np.ones(n), np.zeros(n, bool)

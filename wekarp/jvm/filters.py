@@ -42,7 +42,7 @@ class FittedFilter:
 
     @classmethod
     def fit(cls, text: str, rows: Instances, has_class: bool) -> tuple["FittedFilter", Instances]:
-        """Also return the filtered rows. Their last attribute is the class, or is left out."""
+        """Return the fitted filter and the filtered rows, whose last attribute is any class."""
         step = make("filter", text)
         with java_errors():
             if not has_class and isinstance(step, java("weka.filters.SupervisedFilter")):

@@ -17,7 +17,7 @@ def loaded(name: str, text: str) -> Instances:
 
 @java_errors()
 def loaded_c45(names: str, rows: str) -> Instances:
-    """C4.5's loader takes nothing but a pair of files, which it does not always close."""
+    """Read a pair of texts with C4.5's loader, which takes only files and may leave them open."""
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         Path(folder, "table.names").write_text(names, encoding="utf-8")
         Path(folder, "table.data").write_text(rows, encoding="utf-8")

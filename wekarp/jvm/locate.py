@@ -78,7 +78,7 @@ def _candidates() -> Iterator[tuple[Path, str]]:
 
 
 def _home_behind(folder: Path) -> Path | None:
-    """Return the installation that a folder's ``java`` runs, if it has one that runs any."""
+    """Return the installation that the ``java`` in a folder runs, if there is one."""
     program = shutil.which(folder / "java.exe") or shutil.which(folder / "java")
     if program is None:
         return None

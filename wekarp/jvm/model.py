@@ -136,7 +136,7 @@ def full_scheme(scheme: str, seed: int | None = None) -> str:
 
 @contextmanager
 def looking_up(scheme: str) -> Iterator[Callable[[], bool]]:
-    """Have WEKA search for a scheme's classes meanwhile. Yield a test of whether it found them."""
+    """Look up a scheme's classes in the background. Yield a test of whether they were found."""
     java_thread, found = java("java.lang.Thread"), threading.Event()
 
     def look_up() -> None:

@@ -48,7 +48,7 @@ class DrawnMultiplier(Multiplier):
 
 @java_errors()
 def whitening(rows: Instances, columns: Positions, ridge: float, mixtures: Any = None) -> Floats:
-    """Return the matrix that makes classes round or, for mixtures of them, Fisher's directions."""
+    """Return the matrix that whitens the rows within classes, or gives Fisher's directions."""
     scatter = java("weka.core.Whitening")(rows, to_java(columns), ridge)
     flat = scatter.matrix() if mixtures is None else scatter.discriminants(to_java(mixtures))
     return from_java(flat).reshape(-1, len(columns))
@@ -58,7 +58,7 @@ def whitening(rows: Instances, columns: Positions, ridge: float, mixtures: Any =
 def nearest_labels(
     rows: Instances, queries: Positions, references: Positions, sizes: Sequence[int]
 ) -> Positions:
-    """Return the class of each query's nearest other row among the first references, by size."""
+    """For each size, return the class of each query's nearest other row among so many rows."""
     search = java("weka.classifiers.lazy.LeaveOneOut")(rows)
     labels = search.labels(to_java(queries), to_java(references), to_java(np.array(sizes)))
     return from_java(labels, np.intp).reshape(len(sizes), len(queries))

@@ -72,7 +72,7 @@ def read_weka_model(stored: bytes) -> tuple[JavaModel, Header | None, str, str]:
 
 @java_errors()
 def weka_model_bytes(model: JavaModel, header: Header, note: str, ranges: str) -> bytes:
-    """WEKA reads the first two objects, and leaves a note alone.
+    """Serialise a classifier, its header and our note. WEKA reads only the first two.
 
     python-weka-wrapper3 refuses a third object, so the ranges, which every model has, go into the
     metadata of the class attribute instead.

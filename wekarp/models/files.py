@@ -92,7 +92,7 @@ def check_storable(learner: Learner) -> str:
 
 
 def check_openable(model: Learner) -> None:
-    """Refuse a fitted model that holds what would not be let in when its file is opened."""
+    """Refuse a fitted model that holds a class which the filter on model files would reject."""
     with zipfile.ZipFile(io.BytesIO(), "w") as archive:
         _Writer(archive).encoded(model)
 
@@ -239,7 +239,7 @@ class _Writer:
 
 
 def _openable_bytes(model: JavaModel) -> bytes:
-    """Serialise a classifier, and learn now, not on another day, that it will not be let in."""
+    """Serialise a classifier, and refuse it at once if the file could not be opened again."""
     try:
         stored = model.to_bytes()
         JavaModel.from_bytes(stored)

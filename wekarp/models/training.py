@@ -44,7 +44,7 @@ def train_and_write(learner: Learner, dataset: Dataset, path: Path) -> None:
 
 
 def _trial_model(learner: Learner, table: Table) -> Learner | None:
-    """Fit on a few rows where the model may hold what is not let in, which only a fit can show."""
+    """Fit on a few rows, to learn early whether the model's file could be opened again."""
     in_java = (each for each in with_bases(learner) if isinstance(each, JavaLearner))
     if not (jvm_settings()["packages"] or any(as_built(scheme_text(x))[1] for x in in_java)):
         return None

@@ -112,7 +112,7 @@ def _download(number: int) -> Part:
 
 @contextmanager
 def _timeout() -> Iterator[None]:
-    """fetch_openml sets none, and would wait for ever on a server that has gone silent."""
+    """Set a timeout, without which fetch_openml would wait for ever on a silent server."""
     before = socket.getdefaulttimeout()
     socket.setdefaulttimeout(_SILENCE_SECONDS)
     try:

@@ -53,7 +53,7 @@ class Fingerprint:
         return sorted(self.occurring) == sorted(other.occurring)
 
     def difference_from(self, ours: "Fingerprint") -> str | None:
-        """Say, in a phrase, the gravest way in which this data is not `ours`."""
+        """Say in a phrase the most important way in which this data differs from `ours`."""
         for what, found, wanted in (
             ("features", self.features, ours.features),
             ("rows", self.rows, ours.rows),

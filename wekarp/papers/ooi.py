@@ -176,7 +176,7 @@ def _conclusions(run: Reproduction, tallies: Mapping[str, Tally]) -> Grid:
 
 
 def _across_sets(ours: pd.DataFrame) -> list[str]:
-    """Whether the two differences that the paper discusses exceed chance, which it leaves open."""
+    """Test whether the two differences that the paper discusses exceed chance."""
     if len(ours) < 2:
         return []
     notes = []

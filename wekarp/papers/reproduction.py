@@ -148,7 +148,7 @@ def _data_folders(data: Path | None, output: Path | None) -> list[Path]:
 
 
 def _by_rising_preference(folders: Sequence[Path]) -> list[Path]:
-    """An earlier folder beats a later one, and ARFF, which declares its types, any other format."""
+    """Order files so that the preferred come last: those in earlier folders, and ARFF files."""
     return [
         path
         for folder in reversed(folders)

@@ -115,7 +115,7 @@ def _ib1_notes(run: Reproduction) -> list[str]:
 
 
 def _against_bagging(run: Reproduction, row: PrintedRow) -> tuple[Outcome, Outcome]:
-    """The paper's test, and WEKA's."""
+    """Compare with bagging by the paper's test, and by WEKA's."""
     pair = run.scores(row, PROJECTION), run.scores(row, BAGGING)
     return stats.paired_t_test(*pair), stats.corrected_t_test(*pair, 1 / (_FOLDS - 1))
 

@@ -180,7 +180,7 @@ def _curves(
 
 
 def _finished(ax: Axes, lines: list[Any], names: list[str], title: str) -> Axes:
-    """Make the axes a unit square, with a legend beside it unless that would swamp it."""
+    """Make the axes a unit square, with a legend beside it unless there are too many curves."""
     if len(names) <= len(PALETTE) * len(_LINES):
         ax.legend(
             lines,

@@ -92,7 +92,7 @@ def _draw_scale(ax: Axes, count: int, critical: float, alpha: float, ranked_by: 
 
 
 def _draw_schemes(ax: Axes, labels: list[str], test: Nemenyi) -> float:
-    """Lead the better half out to the left and the rest to the right; return the lowest line."""
+    """Label the better schemes on the left and the rest on the right. Return the lowest line."""
     order = sorted(range(len(labels)), key=test.ranks.__getitem__)
     half = math.ceil(len(order) / 2)
     top = len(test.groups) * _BAR_STEP + 0.8

@@ -78,7 +78,7 @@ def pairwise_scatter(
 
 
 def draw_pair(analysis: Analysis, scheme: str, ax: Axes | None) -> Axes:
-    """`pairwise_scatter`, for tests that have already been made."""
+    """Draw what `pairwise_scatter` does, from tests that have already been made."""
     if scheme == analysis.base:
         raise DataError(f"{scheme} is the base. Name another scheme, or another base.")
     means = analysis.means[[analysis.base, scheme]].dropna()
@@ -155,7 +155,7 @@ def _name_points(ax: Axes, names: Sequence[str], points: np.ndarray) -> None:
 def for_averaging(
     results: Results, metric: str | None, positive: Any, pooled: bool
 ) -> tuple[Results, Measure]:
-    """`Results.measured`, for a mean over data sets, which must not mix their units."""
+    """Return `Results.measured`, but refuse a measure whose unit differs between data sets."""
     chosen, measure = results.measured(metric, positive, pooled)
     if not measure.has_units or len(results.datasets) < 2:
         return chosen, measure

@@ -103,7 +103,7 @@ def write_report(
     plots: StrPath | None,
     choices: dict[str, Any],
 ) -> None:
-    """With no path, write to standard output."""
+    """Write the report to a file or, with no path, to standard output."""
     form = form or format_of(path)
     if form not in FORMATS:
         raise WekarpError(f"There is no format {form!r}. Choose one of {', '.join(FORMATS)}.")

@@ -38,7 +38,7 @@ class Plot:
 
 
 def plan(results: Results, analysis: Analysis) -> dict[str, list[Plot]]:
-    """Return the plots under "ranks", "pairs", "time" and "sweeps", less any of one point."""
+    """Return the plots under "ranks", "pairs", "time" and "sweeps", except those of one point."""
     are_many = len(analysis.datasets) > 1
     averaged = RELATIVE_ERROR if analysis.has_units and are_many else analysis.metric
     title = analysis.title if averaged == analysis.metric else in_words(averaged)

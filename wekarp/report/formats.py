@@ -82,7 +82,7 @@ def _markdown_text(text: str) -> str:
 
 
 def _csv(grid: Grid) -> str:
-    """Only the cells: a title or a note would keep the file from being read as a table."""
+    """Return only the cells, since a title or a note would keep it from being read as a table."""
     content = io.StringIO()
     csv.writer(content, lineterminator="\n").writerows(
         [spreadsheet_text(f"{cell.text} {cell.mark}".strip()) for cell in row]

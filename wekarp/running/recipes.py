@@ -18,7 +18,6 @@ from wekarp.errors import SchemeError
 from wekarp.files import as_text
 from wekarp.jvm import versions
 from wekarp.jvm.classes import is_a
-from wekarp.jvm.declared import seed_option
 from wekarp.learners.base import Learner
 from wekarp.learners.core import (
     scheme_key,
@@ -30,7 +29,7 @@ from wekarp.learners.walks import libraries, trees
 from wekarp.running.scorers import Scorers
 from wekarp.schemes.registry import ENTRIES, entry_called
 from wekarp.schemes.tree import Node
-from wekarp.schemes.walks import named_paths
+from wekarp.schemes.walks import named_paths, seed_of
 from wekarp.splits.protocol import Protocol
 from wekarp.steps.label_shares import crowded_columns
 
@@ -85,7 +84,7 @@ class SchemeRecipe:
             not (self.is_built_in and node is tree and is_a(node.name, "weka.core.Randomizable"))
             for tree in self._trees
             for node in tree.walk()
-            if seed_option(node.name)
+            if seed_of(node)
         )
 
 

@@ -21,9 +21,15 @@ def as_java_int(number: int) -> int:
     return (int(number) + 2**31) % 2**32 - 2**31
 
 
+def seed_of(node: Node) -> declared.SeedOption | None:
+    """Return the flag and the default of a node's seed, or None if it draws nothing."""
+    switches = tuple(each.flag for each in node.settings if each.value is None)
+    return declared.seed_option(node.name, switches)
+
+
 def with_seeds_shifted(full: str, shift: int) -> str:
     def shifted(node: Node) -> Node:
-        if (seed := declared.seed_option(node.name)) is None:
+        if (seed := seed_of(node)) is None:
             return node
         own = node.get(seed.flag)
         value = int(own.value) if own and own.value else seed.default

@@ -285,5 +285,5 @@ def _means(ranks: Floats) -> tuple[float, ...]:
 
 
 def _standard_error(n: int, k: int) -> float:
-    """Of the difference between two mean ranks, with n data sets and k schemes."""
+    """Return the standard error of a gap between mean ranks, for n data sets and k schemes."""
     return float(np.sqrt(k * (k + 1) / (6 * n)))

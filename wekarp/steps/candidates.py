@@ -119,6 +119,6 @@ def _weighted_choice(weights: NDArray[np.number], uniforms: Floats) -> NDArray[n
 
 
 def weighted_sample(random: JavaRandom, weights: Floats, count: int) -> NDArray[np.intp]:
-    """Draw without replacement: those whose exponential clocks ring first."""
+    """Draw without replacement, by giving each item an exponential time and taking the first."""
     clocks = -np.log1p(-random.uniforms(len(weights))) / weights
     return np.sort(np.argsort(clocks, kind="stable")[:count])

@@ -79,7 +79,7 @@ class OwnProjection:
 
 @dataclass(frozen=True)
 class OwnOracle:
-    """`names` are the regions that hold training rows."""
+    """A user's oracle, once it is fitted. `names` are the regions that hold training rows."""
 
     oracle: Any
     names: "pd.Index[Any]"

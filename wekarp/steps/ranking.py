@@ -33,7 +33,7 @@ class Ranking(NamedTuple):
 
 
 class _Moments(NamedTuple):
-    """Classes by columns, without missing values."""
+    """The moments of each column within each class, without missing values."""
 
     counts: Floats
     means: Floats
@@ -143,7 +143,7 @@ def rank_features(table: Table, ranker: str | Callable[..., Any]) -> Ranking:
 def _of_columns(
     rows: Table, order: NDArray[np.intp], scores: Floats, p_values: Floats | None
 ) -> Ranking:
-    """A nominal feature stands where its best indicator does."""
+    """Rank the features from their columns. A nominal one takes its best indicator's place."""
     _, places = np.unique(sources(rows.header.label_counts)[order], return_index=True)
     best = order[places]
     return Ranking(np.argsort(places), scores[best], None if p_values is None else p_values[best])

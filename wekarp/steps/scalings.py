@@ -25,7 +25,7 @@ _QUANTILES = 65
 
 @dataclass(frozen=True)
 class _Indicators:
-    """All that an unscaled `Scaling` does to rows with no gaps, whichever rows it learnt from."""
+    """The step that only makes indicators. It learns nothing from rows, so folds can share it."""
 
     outputs: int
     recipe = "indicators"

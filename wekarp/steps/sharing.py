@@ -20,7 +20,7 @@ class Step(Protocol):
 
     @property
     def recipe(self) -> Hashable | None:
-        """All that determines it, or None if it has learnt from training rows."""
+        """A key that determines the step, or None if it has learnt from training rows."""
 
     @property
     def outputs(self) -> int: ...
@@ -38,7 +38,7 @@ class SharedWork:
         self.forget_steps()
 
     def forget_steps(self) -> None:
-        """Keep only what holds whatever the learner's seed."""
+        """Forget the work that depends on the learner's seed."""
         self._searches = {self._table: self._searches[self._table]}
         self._kept: dict[Hashable, tuple[threading.Lock, list[Any]]] = {}
         self._bytes = 0

@@ -247,5 +247,5 @@ def plain_number(text: str) -> str:
 
 
 def outline(name: str) -> str:
-    """Return what is left of a name in any encoding, since a buffer does not state its own."""
+    """Return the part of a name that is the same in any encoding, as a buffer states none."""
     return re.sub(r"[^\x20-\x3e\x40-\x7e]+", "?", name.strip())

@@ -21,7 +21,7 @@ _OMITTED_WHEN_ZERO = ("UnClassified Instances", "Ignored Class Unknown Instances
 
 
 class Comparison:
-    """Both sides are WEKA's own text, read by one reader, so they are rounded alike."""
+    """Saved and rerun figures. Both are read from WEKA's text, so they are rounded alike."""
 
     def __init__(self, run: SavedRun, rerun: Evaluation) -> None:
         self._run = run

@@ -95,7 +95,7 @@ def saved_folds(results: Results) -> Iterator[Folds]:
 
 
 def check_folds(saved: Folds, files: DataFiles, choices: Choices, alone: bool) -> Verdict:
-    """Rerun the folds. With one data set in the results, one file is taken for it by any name."""
+    """Rerun the folds. For results of one data set, a single file is used whatever its name."""
     check_harmless(saved.key.configuration)
     learner = as_learner(saved.key.configuration)
     first: Setting | None = None

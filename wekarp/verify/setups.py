@@ -88,7 +88,7 @@ def _options(parent: ElementTree.Element) -> list[str]:
 
 
 def _levels(options: list[str]) -> list[list[str]]:
-    """Part the producer's options from its evaluator's, and those from its classifier's."""
+    """Separate the options of the result producer, of its evaluator and of the classifier."""
     levels = []
     for _ in range(2):
         end = options.index("--") if "--" in options else len(options)

@@ -122,7 +122,7 @@ def evaluate(
 
 
 def _learner(scheme: str, needs_estimator: bool) -> "TableLearner":
-    """A scheme that is wholly WEKA's is spared the import of scikit-learn, if that is possible."""
+    """Return the learner. One that is wholly WEKA's does without scikit-learn's slow import."""
     from wekarp.jvm.model import looking_up
 
     with looking_up(scheme) as is_wekas:

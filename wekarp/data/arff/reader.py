@@ -90,7 +90,7 @@ class ArffReader(Reader):
         self._file.check_size(len(self.names), self._header_lines, self._is_sparse)
 
     def _starts_sparse(self) -> bool:
-        """The rows are held sparsely if the first is written so."""
+        """Tell whether the first row is written sparsely, in which case all are held so."""
         while not (first := _CONTENT.search(self._first_rows or "")):
             if (passage := next(self._passages, None)) is None:
                 return False

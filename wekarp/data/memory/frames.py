@@ -29,7 +29,7 @@ def default_names(count: int) -> list[str]:
 
 
 def from_other_library(data: Any) -> Any:
-    """Return a frame or a series of polars, pyarrow and their like in pandas; all else as it is."""
+    """Convert a polars or pyarrow frame or series to pandas. Return anything else unchanged."""
     if isinstance(data, pd.DataFrame | pd.Series | np.ndarray | list):
         return data
     import narwhals.stable.v2 as narwhals

@@ -14,7 +14,7 @@ _INDEX_NAMES = ("", "Unnamed: 0")
 
 @dataclass(frozen=True)
 class Layout:
-    """`names` are those of the cells at `positions`; `spare` cells must stay empty.
+    """Where a sheet's table is. Its columns are at `positions`; `spare` cells must be empty.
 
     A header `may_be_data` if no cell is out of place in its column. It `is_guess` if it is
     much like a row. `passed` are the lines above the table that may be rows of it.
@@ -79,7 +79,7 @@ def find_layout(
 
 
 def _is_like_a_row(header: list[str], rows: list[list[str]], has_names: bool) -> bool:
-    """Tell whether a header is largely numbers and cells that recur, or shows nothing at all."""
+    """Tell whether a header looks like data: it is mostly numbers, or cells that recur below."""
     numbers = [value for value in map(number, header) if value is not None]
     steps = [after - before for before, after in pairwise(numbers)]
     if len(steps) > 1 and 0 < max(steps) < 2 * min(steps):  # Years, wavelengths, or 0, 1, 2.

@@ -35,7 +35,7 @@ _LARGEST_EXACT_INTEGER = 2**53
 
 
 class SheetReader(Reader):
-    """`trained_on` and `target` name a training file's columns and class, to help find these."""
+    """A reader of untyped cells. For test rows, `trained_on` and `target` help find the header."""
 
     def __init__(
         self,
@@ -105,7 +105,7 @@ class SheetReader(Reader):
         return whole
 
     def warn(self) -> None:
-        """Account for every line that could have been a row to learn from, and is not."""
+        """Warn of every line that could have been a row of data, and was not read as one."""
         layout, joined, messages = self._layout, self._records.joined, []
         top, settle = layout.first_row - 1, "give --no-header (header=False in Python)"
         if layout.passed:
@@ -151,7 +151,7 @@ class SheetReader(Reader):
         self._class_words.update(filter(words.__contains__, map(str.strip, cells)))
 
     def blocks(self, like: Header) -> Iterator[Block]:
-        """Read numbers where `like` has them. A column that it lacks is text, as it stands."""
+        """Yield blocks, with numbers where the header `like` has them. Other columns are text."""
         wanted = {attribute.name: attribute for attribute in like.attributes}
         numeric = {
             at
@@ -209,7 +209,7 @@ class SheetReader(Reader):
         return np.take(np.array(numbers, dtype=np.float64), codes)
 
     def _labels(self, name: str, cells: Cells, trained: Collection[str] = ()) -> Typed:
-        """A `trained` label is kept, even if it has stray spaces or usually means missing."""
+        """Read cells as labels. One from training is kept, even if it usually means missing."""
         codes, distinct = _factorised(cells)
         known = set(map(spelling.cleaned, trained)) - {""}
         labels: dict[str, int] = {}
@@ -276,7 +276,7 @@ class SheetReader(Reader):
                 yield line, cells if len(cells) == layout.width else self._fitted(line, cells)
 
     def _fitted(self, line: int, cells: list[str]) -> list[str]:
-        """Make up for empty cells at a row's end that are surplus, or that a workbook omits."""
+        """Trim or pad the empty cells at a row's end, so that it is as long as the header."""
         width, needed = self._layout.width, self._layout.positions[-1] + 1
         is_short = len(cells) < needed and isinstance(self._records, TextRecords)
         if is_short or "".join(cells[width:]).strip():

@@ -144,7 +144,7 @@ class WorkbookRecords:
             )
 
     def check_size(self, columns: int, first_row: int) -> None:
-        """Only reading a workbook tells its length, so the limit is checked along the way."""
+        """Do nothing: a workbook's length is unknown until it is read, and is checked then."""
 
     def __iter__(self) -> Iterator[Record]:
         if self._title is not None:
