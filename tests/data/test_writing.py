@@ -94,3 +94,9 @@ def test_convert_never_overwrites_its_input(cli, tmp_path):
     assert run.status == 2
     assert "also an input" in run.err
     assert path.read_bytes() == (ARFF / "iris.arff").read_bytes()
+
+
+def test_convert_names_the_flag_that_a_class_in_another_place_needs(cli, tmp_path):
+    run = cli("convert", ARFF / "iris.arff", tmp_path / "a.arff", "--class", "first")
+    assert "other commands need --class 'sepallength'" in run.err
+    assert "--class" not in cli("convert", ARFF / "iris.arff", tmp_path / "b.arff").err

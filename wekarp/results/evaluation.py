@@ -80,7 +80,7 @@ class Evaluation:
             self.statistics |= {name: each.of(whole, 0) for name, each in OF_PREDICTIONS.items()}
         self._costs_text = scores.costs_text()
         self.statistics_text = scores.text()
-        self.entropy_summary = scores.entropy_summary()
+        self.entropy_summary = scores.entropy_summary() if trial else ""  # It needs the priors.
         self.per_class = pd.DataFrame(
             scores.class_statistics(), index=pd.Index(self.classes, name="class")
         )

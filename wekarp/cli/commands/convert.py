@@ -23,11 +23,18 @@ def convert(
 ) -> None:
     """Convert a data file to ARFF, CSV, TSV, xlsx or Parquet."""
     from wekarp.data import load
+    from wekarp.data.notes import flag
     from wekarp.data.writing import check_format, write
 
     check_output(output, source)
     check_format(output)
     dataset = load(source, **reading)
     write(dataset, output)
-    columns = len(dataset.table.header.attributes)
+    header = dataset.table.header
+    columns = len(header.attributes)
     print(f"Wrote {output}: {len(dataset):,} rows of {columns:,} columns.", file=sys.stderr)
+    if header.class_index != columns - 1:
+        needed = flag("class", header.target.name)
+        print(
+            f"Its class is not the last column, so other commands need {needed}.", file=sys.stderr
+        )
