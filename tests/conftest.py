@@ -2,9 +2,17 @@ import sys
 from types import SimpleNamespace
 
 import pytest
+from threadpoolctl import threadpool_limits
 
 from wekarp.cli import main
 from wekarp.learners import provenance
+
+
+@pytest.fixture(scope="session", autouse=True)
+def one_blas_thread():
+    """Each core has a process of tests already, and BLAS's idle threads would spin beside them."""
+    with threadpool_limits(1):
+        yield
 
 
 @pytest.fixture
