@@ -194,14 +194,17 @@ def load(
     source : path, DataFrame, array, sparse array, liac-arff dict, Instances or Dataset
         A file's ending gives its format, such as .arff, .csv, .xlsx or .parquet. A frame may be
         one of pandas, polars or pyarrow.
+    max_values : int, default=200_000_000
+        The most values to store. ``WEKARP_MAX_VALUES`` changes the default.
+
+    Other Parameters
+    ----------------
     target : str or int, optional
         The class column: its name, or its position from 0. The default is the last column.
     ignore : str, int or list of them, optional
         Columns to leave out, such as ids.
     encoding : str, default="utf-8"
         A text file's encoding.
-    max_values : int, default=200_000_000
-        The most values to store. ``WEKARP_MAX_VALUES`` changes the default.
     text : str, int or list of them, optional
         Columns that hold free text, although it repeats too often to be taken for that.
     nominal : str, int or list of them, optional
