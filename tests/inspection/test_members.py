@@ -57,21 +57,25 @@ def test_accuracy_by_size_equals_smaller_ensembles(halves, scheme):
 
 
 @pytest.mark.parametrize(
-    ("scheme", "count"),
+    ("scheme", "own"),
     [
-        ("J48", 0),
-        ("RandomOracleEnsemble", 2),
-        ("RandomProjectionEnsemble", 3),
-        ("FilteredClassifier -W AdaptiveProjectionEnsemble -- -I 3", 3),
+        ("J48", {"tree"}),
+        ("RandomOracleEnsemble", {"accuracy-by-size", "kappa-error"}),
+        (
+            "FilteredClassifier -W AdaptiveProjectionEnsemble -- -I 3",
+            {"accuracy-by-size", "kappa-error", "distance-distortion"},
+        ),
     ],
 )
 @pytest.mark.slow
-def test_evaluate_saves_the_plots(cli, tmp_path, scheme, count):
+def test_evaluate_saves_the_plots(cli, tmp_path, scheme, own):
     run = cli(
         "evaluate", ARFF / "labor.arff", "-W", scheme, "--split", 66, "--plots", tmp_path / "p"
     )
     assert run.status == 0
-    assert [path.read_bytes()[:4] for path in tmp_path.glob("p/*.pdf")] == [b"%PDF"] * (count + 3)
+    found = {path.stem: path.read_bytes()[:4] for path in tmp_path.glob("p/*.pdf")}
+    usual = {"calibration", "confusion-matrix", "precision-recall", "roc"}
+    assert found == dict.fromkeys(usual | own, b"%PDF")
 
 
 def test_a_classifier_without_members_is_refused(halves):

@@ -76,7 +76,10 @@ def test_a_released_folder_reruns_and_gains_its_predictions(cli):
     shutil.copytree(SAMPLES / "released" / "0.2.0" / "folder", "first")
     assert again(cli, ARFF).status == 0
     measures = ["dataset", "scheme", "fold", "Percent_correct", "Root_mean_squared_error"]
-    pd.testing.assert_frame_equal(figures("again")[measures], figures("first")[measures])
+    # AutoEnsemble's answers have been corrected since.
+    new, old = (figures(x)[measures].query("scheme != 'Auto'") for x in ("again", "first"))
+    assert len(old) == 4
+    pd.testing.assert_frame_equal(new, old)
     assert len(wekarp.load_results("again").predictions("Auto", "iris")) == 150
 
 
