@@ -112,7 +112,7 @@ def sgemm(stem):
 def scan_times(part):
     for stem in WARM_UP:
         ours(SCANS[part], stem)
-    return [ours(SCANS[part], stem) for stem in options.files]
+    return medians(*(partial(ours, SCANS[part], stem) for stem in options.files)).tolist()
 
 
 def fit_and_predict(model, stem):

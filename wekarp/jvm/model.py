@@ -8,7 +8,7 @@ from typing import Any
 from wekarp.errors import JavaError, SchemeError, WekarpError
 from wekarp.jvm.allowed import ALLOWED_CLASSES
 from wekarp.jvm.calls import java, java_errors
-from wekarp.jvm.instances import Floats, Instances, from_java
+from wekarp.jvm.instances import Floats, Instances, from_java, to_java
 from wekarp.jvm.options import cached_by_scheme, command_line, make
 
 _FITTED_MODEL = "weka.classifiers.FittedModel"
@@ -27,6 +27,11 @@ class SharedSearch:
             if self._in_java is None:
                 self._in_java = java("weka.classifiers.lazy.IB1Shared")(table, self._folds)
         return self._in_java
+
+
+def expect_training(shared: Any, rows: Any) -> None:
+    """Tell a shared search which of its table's rows a model learns from, to save it a lookup."""
+    shared.expect(to_java(rows))
 
 
 class JavaModel:

@@ -12,7 +12,7 @@ from wekarp.jvm.chosen import choices_of
 from wekarp.jvm.classes import FAST_IB1, is_a, serial_version
 from wekarp.jvm.declared import takes_only
 from wekarp.jvm.instances import Floats
-from wekarp.jvm.model import JavaModel, full_scheme, scheme_seed, takes_strings
+from wekarp.jvm.model import JavaModel, expect_training, full_scheme, scheme_seed, takes_strings
 from wekarp.jvm.saved import serialized_paths, trusted_header
 from wekarp.learners.core import (
     TableLearner,
@@ -116,6 +116,8 @@ class JavaLearner(TableLearner):
                 raise wrong_size((size, size), len(outline.header.classes))
 
     def _learn(self, table: Table) -> None:
+        if table.view_of and (search := shared_search(table)):
+            expect_training(search, table.view_of.positions)
         with unsuitable_data():
             self.model_ = JavaModel.fit(self._configuration(), table.instances())
         for path in serialized_paths(full_scheme(self._configuration())):

@@ -43,8 +43,8 @@ public final class IB1Shared {
   private static final int LONGEST_LIST = 256;
 
   /**
-   * An ensemble's members train on the same rows of different tables, so the last answer of
-   * {@link #numbersOf} is a good guess at the next, and checking it is quicker than looking up.
+   * A guess at the next answer of {@link #numbersOf}: the rows that were last learnt from or
+   * numbered. Checking a guess is quicker than looking up.
    */
   private static volatile int[] lastNumbers = {};
 
@@ -78,6 +78,11 @@ public final class IB1Shared {
   /** Returns how many queries the lists, and how many the tree, have answered. */
   public long[] answered() {
     return new long[] {byLists.get(), byTree.get()};
+  }
+
+  /** Takes the numbers of the rows that a learner is trained on. Wrong ones only cost time. */
+  public void expect(int[] training) {
+    lastNumbers = training;
   }
 
   /** Does work in which a learner may be asked about copies of some of the table's rows. */
