@@ -55,9 +55,9 @@ def five_neighbours():
 
     def measure(stem):
         stock = RUNS * FOLDS * weka_fold("IBk -K 5", load(stem))
-        return np.array(
-            [ours("IBk -K 5", stem, RUNS), stock, RUNS * sklearn_run(model, load(stem))]
-        )
+        works = partial(ours, "IBk -K 5", stem, RUNS), partial(sklearn_run, model, load(stem))
+        own, theirs = medians(*works) * (1, RUNS)
+        return np.array([own, stock, theirs])
 
     for stem in WARM_UP:
         measure(stem)

@@ -11,15 +11,7 @@ from numpy.typing import ArrayLike
 from pandas.api.types import is_numeric_dtype
 
 from wekarp.data import matrices
-from wekarp.data.block import (
-    CELLS,
-    Block,
-    Floats,
-    choose_columns,
-    join,
-    said_kinds,
-    to_table,
-)
+from wekarp.data.block import CELLS, Block, Floats, choose_columns, join, said_kinds, to_table
 from wekarp.data.columns import typed
 from wekarp.data.description import describe
 from wekarp.data.learnable import class_doubt

@@ -37,13 +37,7 @@ from wekarp.jvm.options import join_options
 from wekarp.jvm.projections import nearest_labels
 from wekarp.jvm.random import JavaRandom
 from wekarp.learners.base import Classifier, Learner
-from wekarp.learners.core import (
-    State,
-    class_counts,
-    distributions,
-    fit_table,
-    option_words,
-)
+from wekarp.learners.core import State, class_counts, distributions, fit_table, option_words
 from wekarp.learners.named import IB1
 from wekarp.learners.parameters import SEED, SWITCH, Option
 from wekarp.schemes.keys import SchemeKey

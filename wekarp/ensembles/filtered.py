@@ -8,11 +8,7 @@ from wekarp.errors import DataError
 from wekarp.jvm.filters import full_filter
 from wekarp.jvm.model import JavaModel
 from wekarp.jvm.options import join_options
-from wekarp.learners.core import (
-    check_data,
-    fit_table,
-    seeded,
-)
+from wekarp.learners.core import check_data, fit_table, seeded
 from wekarp.learners.in_java import unsuitable_data
 from wekarp.learners.parameters import SEED, Option, Rule
 from wekarp.schemes.tree import parse

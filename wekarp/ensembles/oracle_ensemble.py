@@ -11,11 +11,7 @@ from wekarp.data.table import Outline, Table
 from wekarp.ensembles.meta import VOTING, Ensemble, normalised
 from wekarp.jvm.instances import Floats
 from wekarp.learners.base import Classifier, Learner, Regressor
-from wekarp.learners.core import (
-    State,
-    distributions,
-    fit_table,
-)
+from wekarp.learners.core import State, distributions, fit_table
 from wekarp.learners.parameters import MEMBERS, SEED, Option, one_of, or_plug_in
 from wekarp.learners.weka_classifier import WekaClassifier
 from wekarp.steps.columns import check_indicators

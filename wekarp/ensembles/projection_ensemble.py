@@ -11,10 +11,7 @@ from wekarp.ensembles.meta import VOTING, ProjectingEnsemble
 from wekarp.errors import SchemeError, WekarpWarning
 from wekarp.jvm.random import JavaRandom
 from wekarp.learners.base import Classifier, Learner, Regressor
-from wekarp.learners.core import (
-    State,
-    fit_table,
-)
+from wekarp.learners.core import State, fit_table
 from wekarp.learners.parameters import (
     COUNT,
     MEMBERS,

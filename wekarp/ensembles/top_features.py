@@ -11,12 +11,7 @@ from wekarp.ensembles.meta import Selection
 from wekarp.errors import WekarpWarning
 from wekarp.jvm.folds import cross_validation
 from wekarp.learners.base import Learner
-from wekarp.learners.core import (
-    distributions,
-    fit_table,
-    seeded,
-    unfitted_copy,
-)
+from wekarp.learners.core import distributions, fit_table, seeded, unfitted_copy
 from wekarp.learners.parameters import (
     COUNT,
     PERCENT,

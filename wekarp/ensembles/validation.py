@@ -8,10 +8,7 @@ from wekarp.data.table import Table
 from wekarp.jvm.projections import nearest_labels
 from wekarp.jvm.random import JavaRandom
 from wekarp.learners.base import Learner
-from wekarp.learners.core import (
-    distributions,
-    fit_table,
-)
+from wekarp.learners.core import distributions, fit_table
 from wekarp.learners.named import IB1
 from wekarp.steps.candidates import Candidate
 

@@ -16,14 +16,7 @@ from wekarp.experiment.trial import Trial, mode_of_test_set, recipe_of
 from wekarp.files import as_text
 from wekarp.jvm import interruptible
 from wekarp.jvm.evaluation import PooledScores
-from wekarp.learners.core import (
-    TableLearner,
-    answers,
-    check_data,
-    on_threads,
-    scheme_key,
-    seeded,
-)
+from wekarp.learners.core import TableLearner, answers, check_data, on_threads, scheme_key, seeded
 from wekarp.learners.in_java import JavaScheme
 from wekarp.learners.jobs import thread_count
 from wekarp.learners.strings import as_learner, as_regressor

@@ -9,10 +9,7 @@ from sklearn.base import clone
 
 from wekarp.errors import SchemeError, UnknownParameterError
 from wekarp.learners.base import Learner, with_parameter
-from wekarp.learners.core import (
-    idle_options,
-    scheme_key,
-)
+from wekarp.learners.core import idle_options, scheme_key
 from wekarp.learners.foreign import SklearnLearner
 from wekarp.learners.provenance import as_plain
 from wekarp.learners.strings import as_learner

@@ -17,10 +17,7 @@ from wekarp.ensembles.meta import Ensemble, ProjectingEnsemble, Selection
 from wekarp.errors import SchemeError
 from wekarp.jvm.instances import Floats
 from wekarp.learners.base import Learner, table_of
-from wekarp.learners.core import (
-    declared_classes,
-    scheme_key,
-)
+from wekarp.learners.core import declared_classes, scheme_key
 from wekarp.learners.foreign import SklearnLearner
 from wekarp.learners.named import NamedEnsemble
 

@@ -26,10 +26,7 @@ from wekarp.jvm.instances import Floats
 from wekarp.jvm.model import takes_strings
 from wekarp.learners.base import Classifier, Learner, overridden
 from wekarp.learners.composites import choices_in, fit_with, parts_of
-from wekarp.learners.core import (
-    declared_classes,
-    unfitted_copy,
-)
+from wekarp.learners.core import declared_classes, unfitted_copy
 from wekarp.learners.in_java import JavaLearner
 from wekarp.learners.provenance import full_name, spelt
 from wekarp.learners.weka_filter import WekaFilter

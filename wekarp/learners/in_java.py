@@ -14,10 +14,7 @@ from wekarp.jvm.declared import takes_only
 from wekarp.jvm.instances import Floats
 from wekarp.jvm.model import JavaModel, expect_training, full_scheme, scheme_seed, takes_strings
 from wekarp.jvm.saved import serialized_paths, trusted_header
-from wekarp.learners.core import (
-    TableLearner,
-    unfitted_copy,
-)
+from wekarp.learners.core import TableLearner, unfitted_copy
 from wekarp.schemes import walks
 from wekarp.schemes.keys import SchemeKey
 from wekarp.schemes.tree import Node, parse

@@ -19,11 +19,7 @@ from wekarp.files import as_text
 from wekarp.jvm import versions
 from wekarp.jvm.classes import is_a
 from wekarp.learners.base import Learner
-from wekarp.learners.core import (
-    scheme_key,
-    scheme_text,
-    with_bases,
-)
+from wekarp.learners.core import scheme_key, scheme_text, with_bases
 from wekarp.learners.provenance import provenance
 from wekarp.learners.walks import libraries, trees
 from wekarp.running.scorers import Scorers

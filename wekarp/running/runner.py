@@ -22,11 +22,7 @@ from wekarp.jvm import versions
 from wekarp.jvm.folds import Partition
 from wekarp.jvm.instances import Floats
 from wekarp.learners.base import Learner
-from wekarp.learners.core import (
-    check_data,
-    scheme_key,
-    seeded,
-)
+from wekarp.learners.core import check_data, scheme_key, seeded
 from wekarp.learners.jobs import job_count
 from wekarp.measures.counts import BY_CLASS, Counts, total_cost
 from wekarp.results import Failure, Results, store, write_results

@@ -9,16 +9,7 @@ import numpy as np
 import pandas as pd
 
 from wekarp.data import matrices, spelling
-from wekarp.data.block import (
-    CELLS,
-    VALUES_PER_BLOCK,
-    Block,
-    Floats,
-    Reader,
-    Typed,
-    join,
-    recode,
-)
+from wekarp.data.block import CELLS, VALUES_PER_BLOCK, Block, Floats, Reader, Typed, join, recode
 from wekarp.data.memory.frames import default_names
 from wekarp.data.reading import Reading
 from wekarp.data.sheets.layout import find_layout
