@@ -66,8 +66,12 @@ def test_by_name_in_each_fold_pooled_and_in_evaluate(cli):
         assert results.means(name, pooled=True).iloc[0, 0] == pytest.approx(whole)
         assert statistics[name] == pytest.approx(whole)
         assert results.analyse(name).lower_is_better == (name != "average_precision")
-    printed = cli("evaluate", glass, "-W", "NaiveBayes", "--folds", 3, "--metric", "brier").out
-    assert f"{figures(frame)['brier']:.4f}" in printed.splitlines()[-1]
+    asked = "--metric", "brier", "--metric", "average_precision"
+    *_, brier, precision = cli(
+        "evaluate", glass, "-W", "NaiveBayes", "--folds", 3, *asked
+    ).out.splitlines()
+    assert f"{figures(frame)['brier']:.4f}" in brier
+    assert f"(class {frame['actual'].cat.categories[0]})" in precision
 
 
 @quietly

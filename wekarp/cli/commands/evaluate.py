@@ -137,10 +137,15 @@ def _learner(scheme: str, needs_estimator: bool) -> "TableLearner":
 
 def _show(result: "Evaluation", as_json: bool, metrics: list[str], with_importance: bool) -> None:
     from wekarp.grid import Grid, fixed
+    from wekarp.measures.of_predictions import OF_PREDICTIONS
     from wekarp.schemes.tree import parse
     from wekarp.schemes.walks import python_alone
 
-    asked = [f"{name:40}{fixed(result.statistic(name), 4)}" for name in metrics]
+    asked = []
+    for name in metrics:
+        value, declared = fixed(result.statistic(name), 4), OF_PREDICTIONS.get(name)
+        which = f" (class {result.classes[0]})" if declared and declared.of_one_class else ""
+        asked.append(f"{name + which:39} {value}")
     features = result.importance() if with_importance else None
     if as_json:
         extra = {} if features is None else {"importance": features.to_dict("index")}
