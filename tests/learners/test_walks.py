@@ -80,6 +80,8 @@ def test_reseeding_reaches_a_weka_scheme_in_a_pipeline():
             "-W IBk -- -K 3",
         ),
         ("AdaBoostM1 -W J48 -- -M 4", {"W": "IBk -K 3"}, "AdaBoostM1 -W IBk -- -K 3"),
+        ("Vote -B IBk -B IBk", {"B__2__K": 3}, 'Vote -B IBk -B "IBk -K 3"'),
+        ("Vote -B J48 -B IBk", {"B__2": "OneR", "B__1__M": 5}, 'Vote -B "J48 -M 5" -B OneR'),
         ("BayesNet", {"Q__P": 2}, "BayesNet -Q weka.classifiers.bayes.net.search.local.K2 -- -P 2"),
         (
             "RandomProjectionEnsemble -W SMO",
@@ -107,6 +109,31 @@ def test_a_grid_search_tunes_wekas_options():
     found = search.fit(data.X, data.y).cv_results_["mean_test_score"]
     expected = wekarp.compare(["IBk -K 1", "IBk -K 9"], data, runs=1, folds=3).means().iloc[0]
     assert list(100 * found) == pytest.approx(list(expected))
+
+
+def test_a_filter_in_a_pipeline_takes_its_options():
+    pipeline = make_pipeline(wekarp.WekaFilter("unsupervised.attribute.Discretize"), wekarp.IB1())
+    iris = wekarp.load(IRIS)
+    for bins, each in zip(
+        [2, 5], wekarp.sweep(pipeline, wekafilter__B=[2, 5]).values(), strict=True
+    ):
+        assert set(each[0].fit_transform(iris.X).nunique()) == {bins}
+    with pytest.raises(SchemeError, match="Discretize has no option -Q"):
+        pipeline.set_params(wekafilter__Q=1)
+
+
+@pytest.mark.parametrize(
+    ("path", "message"),
+    [
+        ("B__K", "has -B 2 times.*as in B__1__K"),
+        ("K", "write B__2__K"),
+        ("B__3__K", "no option -B__3"),
+        ("B__3", "no option -B__3"),
+    ],
+)
+def test_one_of_several_members_must_be_named(path, message):
+    with pytest.raises(SchemeError, match=message):
+        wekarp.sweep("Vote -B J48 -B IBk", **{path: [3]})
 
 
 def test_an_option_of_a_part_is_pointed_to():

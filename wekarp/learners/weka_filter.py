@@ -18,7 +18,7 @@ from wekarp.jvm.instances import Instances
 from wekarp.learners.in_java import unsuitable_data
 from wekarp.learners.inputs import checked_column, checked_features, is_continuous
 from wekarp.schemes.tree import parse
-from wekarp.schemes.walks import reads_words
+from wekarp.schemes.walks import reads_words, with_option
 
 
 class WekaFilter(TransformerMixin, BaseEstimator):  # type: ignore[misc]
@@ -31,6 +31,7 @@ class WekaFilter(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     ----------
     scheme : str, default="AllFilter"
         A short or full class name and its options. Columns count from 1, and `y` comes last.
+        `set_params` takes any of its options, as in ``B=5``.
 
     Attributes
     ----------
@@ -46,6 +47,13 @@ class WekaFilter(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def __init__(self, scheme: str = "AllFilter") -> None:
         self.scheme = scheme
+
+    def set_params(self, **params: Any) -> Self:
+        """Set `scheme`, or the filter's options by their flags without the dash."""
+        self.scheme = params.pop("scheme", self.scheme)
+        for path in sorted(params, key=lambda path: path.count("__")):
+            self.scheme = with_option(self.scheme, path, params[path], full_filter)
+        return self
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Let the filter see the training rows, with `y` as their class if it is given."""

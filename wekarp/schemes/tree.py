@@ -43,15 +43,18 @@ class Node:
             own += [word for word in (flag or None, value) if word is not None]
         return [*own, "--", *last] if last else own
 
-    def get(self, flag: str) -> Setting | None:
-        return next((each for each in self.settings if each.flag == flag), None)
+    def uses(self, flag: str) -> list[int]:
+        """Return a flag's places among the settings. Some repeat, as Vote's -B does."""
+        return [at for at, each in enumerate(self.settings) if each.flag == flag]
 
-    def with_setting(self, flag: str, value: "str | bool | Node") -> "Node":
-        """Set a flag in the place of its first use. False removes it, and True gives no value."""
+    def get(self, flag: str, use: int = 0) -> Setting | None:
+        return next((self.settings[at] for at in self.uses(flag)[use:]), None)
+
+    def with_setting(self, flag: str, value: "str | bool | Node", use: int = 0) -> "Node":
+        """Set a flag in the place of that use of it. False removes it, and True gives no value."""
         text = None if isinstance(value, bool) else str(value)
         new = Setting(flag, text, value if isinstance(value, Node) else _part(text))
-        flags = [each.flag for each in self.settings]
-        at = flags.index(flag) if flag in flags else len(flags)
+        at = next(iter(self.uses(flag)[use:]), len(self.settings))
         kept = [] if value is False else [new]
         return replace(self, settings=(*self.settings[:at], *kept, *self.settings[at + 1 :]))
 

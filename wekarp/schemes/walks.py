@@ -1,6 +1,7 @@
 """Questions and changes that concern a whole tree. Each asks the classes what they declare."""
 
 import os
+import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -39,36 +40,47 @@ def with_seeds_shifted(full: str, shift: int) -> str:
 
 
 def with_option(text: str, path: str, value: Any, spell: Speller) -> str:
-    """Set the option that a path such as K__G leads to: -G in the value of -K."""
+    """Set the option that a path names: K__G is -G in the value of -K; B__2 is the second -B."""
     whole = owner = parse(spell(text))
-    steps = path.split("__")
-    flags = ["-W" if step == "estimator" else f"-{step}" for step in steps]
-    for at, flag in enumerate(flags[:-1]):
-        if not ((setting := owner.get(flag)) and setting.part):
-            raise _no_such_option(owner, steps[:at], steps[at], "that takes a class")
+    *way, last = steps = re.split(r"__(?![1-9]\d*(?:__|$))", path)
+    for at, step in enumerate(way):
+        flag, use = _flag_and_use(step)
+        if len(owner.uses(flag)) > 1 and "__" not in step:
+            numbered = "__".join([*way[: at + 1], "1", *steps[at + 1 :]])
+            raise SchemeError(
+                f"{owner.name.rpartition('.')[2]} has {flag} {len(owner.uses(flag))} times, so "
+                f"{path} is ambiguous. Say which by its number from 1, as in {numbered}."
+            )
+        if not ((setting := owner.get(flag, use)) and setting.part):
+            raise _no_such_option(owner, way[:at], step, "that takes a class")
         owner = setting.part
-    changed = str(_set(parse(text), whole, flags, value))
-    if _takes(owner, flags[-1]):
+    changed = str(_set(parse(text), whole, steps, value))
+    if _takes(owner, *_flag_and_use(last)):
         spell(changed)
         return changed
     with suppress(SchemeError):  # A class may take a flag that it does not list, or ignore it.
-        if spell(changed) != spell(text):
+        if "__" not in last and spell(changed) != spell(text):
             return changed
-    raise _no_such_option(owner, steps[:-1], steps[-1], "of its own")
+    raise _no_such_option(owner, way, last, "of its own")
 
 
-def _set(node: Node, whole: Node, flags: list[str], value: Any) -> Node:
+def _flag_and_use(step: str) -> tuple[str, int]:
+    name, _, number = step.partition("__")
+    return "-W" if name == "estimator" else f"-{name}", int(number or 1) - 1
+
+
+def _set(node: Node, whole: Node, steps: list[str], value: Any) -> Node:
     """Set an option in `node`, the user's text. The defaults in `whole` could clash with it."""
-    flag, *deeper = flags
+    (flag, use), deeper = _flag_and_use(steps[0]), steps[1:]
     if not deeper:
-        return node.with_setting(flag, value if isinstance(value, bool) else str(value))
-    full, own = whole.get(flag), node.get(flag)
+        return node.with_setting(flag, value if isinstance(value, bool) else str(value), use)
+    full, own = whole.get(flag, use), node.get(flag, use)
     assert full is not None
     assert full.part is not None
     if not (own and own.part):
-        return whole.with_setting(flag, _set(full.part, full.part, deeper, value))
+        return whole.with_setting(flag, _set(full.part, full.part, deeper, value), use)
     part = _set(own.part, full.part, deeper, value)
-    return Node(node.name, node.settings, whole.base).with_setting(flag, part)
+    return Node(node.name, node.settings, whole.base).with_setting(flag, part, use)
 
 
 def _no_such_option(owner: Node, start: list[str], name: str, which: str) -> SchemeError:
@@ -80,15 +92,17 @@ def _no_such_option(owner: Node, start: list[str], name: str, which: str) -> Sch
     )
 
 
-def _takes(node: Node, flag: str) -> bool:
-    return bool(node.get(flag)) or flag in declared.own_flags(node.name)
+def _takes(node: Node, flag: str, use: int = 0) -> bool:
+    return bool(node.get(flag, use)) or (not use and flag in declared.own_flags(node.name))
 
 
 def _ways(node: Node) -> Iterator[tuple[str, Node]]:
-    for flag, _, part in node.settings:
+    for at, (flag, _, part) in enumerate(node.settings):
         if part:
-            yield flag[1:], part
-            yield from ((f"{flag[1:]}__{way}", below) for way, below in _ways(part))
+            uses = node.uses(flag)
+            step = f"{flag[1:]}__{uses.index(at) + 1}" if len(uses) > 1 else flag[1:]
+            yield step, part
+            yield from ((f"{step}__{way}", below) for way, below in _ways(part))
 
 
 def python_alone(tree: Node) -> str | None:
