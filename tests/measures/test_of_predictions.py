@@ -1,10 +1,13 @@
 """Measures of stored predictions, against scikit-learn and WEKA."""
 
+import warnings
+
 import numpy as np
 import pytest
 from sklearn import metrics
-from sklearn.calibration import calibration_curve
+from sklearn.calibration import CalibratedClassifierCV, calibration_curve
 from sklearn.inspection import permutation_importance
+from sklearn.linear_model import RidgeClassifier
 from support import ARFF, SAMPLES
 
 import wekarp
@@ -179,3 +182,18 @@ def test_importance_equals_scikit_learns(target):
     np.testing.assert_allclose(
         found["std"][data.X.columns], np.hstack(losses).std(axis=1), atol=1e-12
     )
+
+
+def test_a_model_with_no_probabilities_gets_no_log_loss_in_silence():
+    glass, design = ARFF / "glass.arff", {"runs": 1, "scoring": "neg_log_loss"}
+    with pytest.warns(WekarpWarning, match="predict_proba"):
+        results = wekarp.compare(RidgeClassifier(), glass, **design)
+    assert results.to_frame()["neg_log_loss"].isna().all()  # Also in the folds that lack a class.
+    with pytest.warns(WekarpWarning, match="RidgeClassifier gives no probabilities"):
+        assert results.means("brier").iloc[0, 0] == pytest.approx(
+            2 * results.means("error").iloc[0, 0] / 100
+        )
+    cured = wekarp.compare(CalibratedClassifierCV(RidgeClassifier(), cv=2), glass, **design)
+    with warnings.catch_warnings(action="error"):
+        loss = cured.means("log_loss").iloc[0, 0]
+    assert loss == pytest.approx(-cured.means("neg_log_loss").iloc[0, 0])

@@ -21,6 +21,7 @@ class Declared(NamedTuple):
     function: Function
     lower_is_better: bool = False
     of_one_class: bool = False
+    needs_probabilities: bool = False
     needs_many_rows: bool = False
     """If so, its mean over folds of a row or two says little of the whole."""
 
@@ -42,20 +43,20 @@ def measure(**facts: bool) -> Callable[[Function], Function]:
     return declare
 
 
-@measure(lower_is_better=True)
+@measure(lower_is_better=True, needs_probabilities=True)
 def log_loss(rows: "HeldOut", positive: int) -> Any:
     tiny = np.finfo(float).eps  # As scikit-learn clips.
     given = np.clip(_shares(rows)[_is_actual(rows)], tiny, 1 - tiny)
     return np.average(-np.log(given), weights=rows.weights)
 
 
-@measure(lower_is_better=True)
+@measure(lower_is_better=True, needs_probabilities=True)
 def brier(rows: "HeldOut", positive: int) -> Any:
     squares = ((_shares(rows) - _is_actual(rows)) ** 2).sum(axis=1)
     return np.average(squares, weights=rows.weights) / (2 if len(rows.prior) == 2 else 1)
 
 
-@measure(lower_is_better=True, needs_many_rows=True)
+@measure(lower_is_better=True, needs_probabilities=True, needs_many_rows=True)
 def ece(rows: "HeldOut", positive: int) -> Any:
     largest = _shares(rows).max(axis=1)
     is_right = (_shares(rows).argmax(axis=1) == rows.target) & (largest > 0)

@@ -44,8 +44,8 @@ def _areas(rows: "HeldOut", positive: int, in_pairs: bool, is_weighted: bool) ->
 
 
 BY_SCORER_NAME = {
-    "neg_log_loss": Declared(lambda *given: -log_loss(*given)),
-    "neg_brier_score": Declared(lambda *given: -brier(*given)),
+    "neg_log_loss": Declared(lambda *given: -log_loss(*given), needs_probabilities=True),
+    "neg_brier_score": Declared(lambda *given: -brier(*given), needs_probabilities=True),
     "average_precision": Declared(average_precision, of_one_class=True),
     **{
         name: Declared(partial(_of_labels, name), of_one_class=True)
@@ -53,7 +53,7 @@ BY_SCORER_NAME = {
     },
     **{
         f"roc_auc_{way}{end}": Declared(
-            partial(_areas, in_pairs=way == "ovo", is_weighted=bool(end))
+            partial(_areas, in_pairs=way == "ovo", is_weighted=bool(end)), needs_probabilities=True
         )
         for way in ("ovr", "ovo")
         for end in ("", "_weighted")

@@ -102,9 +102,11 @@ def _derived(
 
     if not (declared or metric in POOLED or metric in by_class.AREAS):
         raise DataError(f"{metric} does not follow from the predictions, so it cannot be pooled.")
-    found = {}
+    found, only_scoring = {}, set()
     for name, scheme in rows[_CELL].drop_duplicates().itertuples(index=False):
         for run, own in results.held_out(scheme, name):
+            if any(each.answers.scores is not None for each in own.values()):
+                only_scoring.add(scheme)
             parts = {(x,): [y] for x, y in own.items()} if "fold" in rows else {(): [*own.values()]}
             for fold, part in parts.items():
                 found[name, scheme, run, *fold] = (
@@ -112,6 +114,11 @@ def _derived(
                     if declared
                     else _by_weka(metric, results.entry(name), part, labels[name])
                 )
+    if only_scoring and declared and declared.needs_probabilities:
+        _warn(
+            f"{', '.join(sorted(only_scoring))} gives no probabilities, so {metric} takes each "
+            "of its labels to be certain. To get some, put it in CalibratedClassifierCV."
+        )
     keys = rows[[key for key in ROW_KEYS if key in rows]].itertuples(index=False, name=None)
     return rows.assign(**{metric: [found[key] for key in keys]})
 

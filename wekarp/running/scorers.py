@@ -66,7 +66,11 @@ def scores(scorers: Scorers, fold: Fold) -> dict[str, float]:
 
 def _score(scorer: Any, fold: Fold) -> float:
     model, rows, classes = fold.model, fold.test.labelled(), fold.test.header.classes
-    if isinstance(scorer, str) and (ours := BY_SCORER_NAME.get(scorer)) and classes:
+    ours = BY_SCORER_NAME.get(scorer) if isinstance(scorer, str) and classes else None
+    only_labels = isinstance(model, SklearnLearner) and not hasattr(
+        model.estimator_, "predict_proba"
+    )
+    if ours and not (only_labels and ours.needs_probabilities):
         is_whole = set(rows.target) == set(np.flatnonzero(model.class_counts_))
         knows_positive = len(classes) == 2 and 1 in typed_classes(classes).tolist()
         if not is_whole or not (knows_positive or scorer.startswith(("neg_log", "roc"))):
