@@ -129,15 +129,19 @@ def single_times():
 RAW_TIMES = {name: partial(scan_times, name) for name in SCANS} | {"single": single_times}
 
 
+def times_in_a_new_process(part, checkout):
+    """A JVM that has run other parts is quicker, so each version starts afresh."""
+    line = Path(__file__).resolve(), options.folder.resolve(), "--raw", part
+    where = {"PYTHONPATH": str(checkout.resolve())}
+    return json.loads(process_cost(*line, "--files", *options.files, environment=where).output)
+
+
 def beside(part, stems, other, their_times):
     """Print our times beside others and, if asked, beside those of an earlier release."""
-    columns = [RAW_TIMES[part](), their_times]
+    columns = [times_in_a_new_process(part, Path(__file__).resolve().parents[1]), their_times]
     headings = ["wekarp", other]
     if options.release:
-        line = Path(__file__).resolve(), options.folder.resolve(), "--raw", part
-        elsewhere = {"PYTHONPATH": str(options.release.resolve())}
-        released = process_cost(*line, "--files", *options.files, environment=elsewhere)
-        columns.append(json.loads(released.output))
+        columns.append(times_in_a_new_process(part, options.release))
         headings.append("release")
     print_heading("Data set", *headings, *(f"wekarp ÷ {name}" for name in headings[1:]))
     table = np.transpose(columns)
