@@ -13,6 +13,7 @@ ADDED = SAMPLES / "released" / "0.2.0"
 CORRECTED = ("auto", "auto-seeded")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scheme", SCHEMES)
 def test_a_scheme_keeps_its_string_and_its_answers(scheme):
     found = answers(scheme)

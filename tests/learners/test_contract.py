@@ -59,6 +59,7 @@ def small_auto_ensemble(monkeypatch):
     monkeypatch.setattr(auto_ensemble, "AdaptiveProjectionEnsemble", neighbours)
 
 
+@pytest.mark.slow
 @parametrize_with_checks(ESTIMATORS + REGRESSORS, expected_failed_checks=exceptions)
 def test_common_checks(estimator, check):
     check(estimator)
