@@ -61,6 +61,7 @@ def test_accuracy_by_size_equals_smaller_ensembles(halves, scheme):
     [
         ("J48", {"tree"}),
         ("RandomOracleEnsemble", {"accuracy-by-size", "kappa-error"}),
+        ("RandomProjectionEnsemble", {"accuracy-by-size", "kappa-error", "distance-distortion"}),
         (
             "FilteredClassifier -W AdaptiveProjectionEnsemble -- -I 3",
             {"accuracy-by-size", "kappa-error", "distance-distortion"},
