@@ -116,8 +116,8 @@ def _derived(
                 )
     if only_scoring and declared and declared.needs_probabilities:
         _warn(
-            f"{', '.join(sorted(only_scoring))} gives no probabilities, so {metric} takes each "
-            "of its labels to be certain. To get some, put it in CalibratedClassifierCV."
+            f"{', '.join(sorted(only_scoring))} gives no probabilities, which {metric} is meant "
+            "for. To get some, put it in CalibratedClassifierCV."
         )
     keys = rows[[key for key in ROW_KEYS if key in rows]].itertuples(index=False, name=None)
     return rows.assign(**{metric: [found[key] for key in keys]})
